@@ -47,7 +47,7 @@ def list_corpus_errors(clones: Path) -> None:
 
     from stormgen.lint import lint_script
     from stormgen.lint.finding import errors_in
-    from stormgen.script import Script
+    from stormgen.project.script import Script
 
     with tempfile.TemporaryDirectory() as scratch:
         entries = read_corpus(HERE / "corpus.tsv", clones, "", Path(scratch))
@@ -65,7 +65,7 @@ def main() -> None:
         list_corpus_errors(Path(sys.argv[1]))
         return
     run = measure_check()
-    idle = measure([PYTHON, "-c", "import click, stormgen.check, stormgen.settings"])
+    idle = measure([PYTHON, "-c", "import click, stormgen.jobs.check, stormgen.project.settings"])
     total = idle.megabytes + WORKERS * run.megabytes  # the parent only waits
     row = [f"{run.seconds:.2f}", f"{run.cpu:.2f}", f"{run.megabytes:.0f}", f"{total:.0f}"]
     print_table(["Seconds", "CPU seconds", "MB, largest process", "MB, all processes"], [row])

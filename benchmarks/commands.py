@@ -34,8 +34,8 @@ import os, shutil, sys, time
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 from stormgen import *
-from stormgen.init import start_project
-from stormgen.where import locate
+from stormgen.jobs.init import start_project
+from stormgen.jobs.where import locate
 used = lambda: sum(getrusage(RUSAGE_SELF)[:2] + getrusage(RUSAGE_CHILDREN)[:2])
 runs = []
 for _ in range(int(sys.argv[3])):

@@ -24,13 +24,13 @@ from statistics import median
 from typing import NamedTuple
 
 from meter import STORMGEN, Measured, measure, print_table
+from timing import seconds_per_tick
 
-from stormgen.minify import minify_source
+from stormgen.base.source import Source
+from stormgen.linker.require import load_source
 from stormgen.optimize import optimize
-from stormgen.render.require import load_source
-from stormgen.render.source import Source
+from stormgen.verify.minify import minify_source
 from stormgen.verify.side_by_side import compare
-from stormgen.verify.timing import seconds_per_tick
 
 HERE = Path(__file__).parent
 DEEP_EFFORT = 20  # times the comparison that a build makes, and from another seed

@@ -16,16 +16,16 @@ from pathlib import Path
 
 from meter import PYTHON, measure, print_table
 
-from stormgen.errors import StormgenError
-from stormgen.extract import extract
-from stormgen.inject import inject
+from stormgen.base.errors import StormgenError
+from stormgen.jobs.extract import extract
+from stormgen.jobs.inject import inject
 from stormgen.saves.markup import dump, parse
 from stormgen.saves.scripts import LuaBlock, SavedFile, read_saved
 
 PROBE = 'a="it\'s"\nif b<c and c>d&1 then\n\te="&amp;%"end'
 PROBE_AS_SAVED = b' script=\'a="it&apos;s"\nif b&lt;c and c&gt;d&amp;1 then\n\te="&amp;amp;%"end\''
 
-INJECT = "import pathlib, stormgen.inject as job; job.inject('x=1', pathlib.Path('boat.xml'), '1')"
+INJECT = "import pathlib, stormgen.jobs.inject as j; j.inject('x=1', pathlib.Path('boat.xml'), '1')"
 
 
 def round_trip(saved: SavedFile, block: LuaBlock) -> list[str]:

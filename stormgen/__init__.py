@@ -8,38 +8,38 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False  # type checkers take it as true, and `typing` need not be imported
 
 if TYPE_CHECKING:
-    from stormgen.api import export_script, inject_script, minify_file, minify_text, spawn
-    from stormgen.build import Built, build_script
-    from stormgen.check import Checked, check_all
-    from stormgen.controller import Controller
-    from stormgen.errors import StormgenError
-    from stormgen.minify import Minified
-    from stormgen.project import Project, load_project, load_script
+    from stormgen.base.errors import StormgenError
+    from stormgen.jobs.api import export_script, inject_script, minify_file, minify_text, spawn
+    from stormgen.jobs.build import Built, build_script
+    from stormgen.jobs.check import Checked, check_all
+    from stormgen.jobs.size import measure_sizes
+    from stormgen.project.project import Project, load_project, load_script
+    from stormgen.project.script import Script
     from stormgen.sandbox import Call, Sandbox, ScriptError
+    from stormgen.sandbox.controller import Controller
     from stormgen.saves.scripts import read_saved
-    from stormgen.script import Script
     from stormgen.sim.job import fly_script
     from stormgen.sim.results import Results
     from stormgen.sim.settings import Airframe, Scenario
     from stormgen.sim.tune import tune_script
-    from stormgen.size import measure_sizes
+    from stormgen.verify.minify import Minified
 else:
     _MODULES = {
-        "api": "export_script inject_script minify_file minify_text spawn",
-        "build": "Built build_script",
-        "check": "Checked check_all",
-        "controller": "Controller",
-        "errors": "StormgenError",
-        "minify": "Minified",
-        "project": "Project load_project load_script",
+        "jobs.api": "export_script inject_script minify_file minify_text spawn",
+        "jobs.build": "Built build_script",
+        "jobs.check": "Checked check_all",
+        "sandbox.controller": "Controller",
+        "base.errors": "StormgenError",
+        "verify.minify": "Minified",
+        "project.project": "Project load_project load_script",
         "sandbox": "Call Sandbox ScriptError",
         "saves.scripts": "read_saved",
-        "script": "Script",
+        "project.script": "Script",
         "sim.job": "fly_script",
         "sim.results": "Results",
         "sim.settings": "Airframe Scenario",
         "sim.tune": "tune_script",
-        "size": "measure_sizes",
+        "jobs.size": "measure_sizes",
     }
 
     def __getattr__(name: str) -> object:

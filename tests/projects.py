@@ -2,8 +2,8 @@
 
 import pytest
 
-from stormgen.errors import StormgenError
-from stormgen.project import Project
+from stormgen.base.errors import StormgenError
+from stormgen.project.project import Project
 
 MANIFEST = """\
 description = "Scales a number"

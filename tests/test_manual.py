@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from stormgen import clipboard
+from stormgen.base import clipboard
 from stormgen.cli import cli
-from stormgen.project import Project
+from stormgen.project.project import Project
 from tests.projects import write
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -38,7 +38,7 @@ class _Root(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
-            from stormgen.errors import suggest
+            from stormgen.base.errors import suggest
 
             ctx.fail(f"No such command '{cmd_name}': {suggest(cmd_name, COMMANDS)}")
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
@@ -49,7 +49,7 @@ class _Root(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        from stormgen.errors import StormgenError
+        from stormgen.base.errors import StormgenError
 
         try:
             return super().invoke(ctx)

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from stormgen.base.errors import StormgenError
 from stormgen.cli.options import block_options, copy_and_say, output_option, saved_file, set_option
-from stormgen.errors import StormgenError
 
 if TYPE_CHECKING:
-    from stormgen.build import Built
-    from stormgen.inject import Injected
-    from stormgen.project import Project
-    from stormgen.script import Script
-    from stormgen.watch import Dependencies
+    from stormgen.base.watch import Dependencies
+    from stormgen.jobs.build import Built
+    from stormgen.jobs.inject import Injected
+    from stormgen.project.project import Project
+    from stormgen.project.script import Script
 
 
 @click.command("build")
@@ -56,8 +56,8 @@ def command(watch: bool, game: bool, **options: Any) -> None:
         job.run()
         return
 
-    from stormgen import watch as watcher
-    from stormgen.project import find_root
+    from stormgen.base import watch as watcher
+    from stormgen.project.project import find_root
 
     def rebuild(used: Dependencies) -> None:
         job.run(used)
@@ -73,7 +73,7 @@ def _report_error(error: StormgenError) -> None:
 
 def _state(script: Script) -> object:
     """Differs whenever the script needs building again, so that a watcher skips the others."""
-    from stormgen.build import dependencies
+    from stormgen.jobs.build import dependencies
 
     saved = []
     for path in dependencies(script):
@@ -99,10 +99,10 @@ class _Job:
     _injected: Injected | None = None
 
     def run(self, used: Dependencies | None = None) -> None:
-        from stormgen.build import dependencies
-        from stormgen.files import write_together
-        from stormgen.outputs import require_separate
-        from stormgen.project import PROJECT_FILE, Project, find_root
+        from stormgen.base.files import write_together
+        from stormgen.base.outputs import require_separate
+        from stormgen.jobs.build import dependencies
+        from stormgen.project.project import PROJECT_FILE, Project, find_root
 
         root = find_root()
         if used:
@@ -138,7 +138,7 @@ class _Job:
         return None if self.readable else project.out_path(script.name)
 
     def _build_all(self, scripts: list[Script]) -> list[Built]:
-        from stormgen.build import build_script
+        from stormgen.jobs.build import build_script
 
         results, errors = [], []
         for script in scripts:
@@ -173,7 +173,7 @@ class _Job:
             copy_and_say(content.decode("utf-8", "replace"))
         if self.into:
             from stormgen.cli.inject import describe, warn
-            from stormgen.inject import inject
+            from stormgen.jobs.inject import inject
 
             self._injected = inject(
                 built.text, self.into, self.block, several=self.several, earlier=self._injected

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from stormgen.build import Built
+from stormgen.base.files import shown
 from stormgen.cli.tables import wiring_tables
-from stormgen.files import shown
+from stormgen.jobs.build import Built
 
 
 def print_warnings(built: Built) -> None:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from stormgen.base.errors import counted
 from stormgen.cli.options import format_option
-from stormgen.errors import counted
 
 if TYPE_CHECKING:
-    from stormgen.check import Checked
+    from stormgen.jobs.check import Checked
 
 
 @click.command("check")
@@ -31,7 +31,7 @@ def command(names: tuple[str, ...], form: str, strict: bool, workers: int | None
     budget and its required hit rate. With no NAME it checks the whole project. To silence a
     finding, end its line with: -- stormgen: ignore[RULE]
     """
-    from stormgen.check import check_all
+    from stormgen.jobs.check import check_all
     from stormgen.lint.report import as_annotation
 
     workspace = Path(os.path.abspath(os.environ.get("GITHUB_WORKSPACE", ".")))

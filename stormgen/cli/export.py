@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
+from stormgen.base.errors import counted
+from stormgen.base.files import shown
 from stormgen.cli.options import set_option
-from stormgen.errors import counted
-from stormgen.export import Exported
-from stormgen.files import shown
+from stormgen.jobs.export import Exported
 from stormgen.saves.folder import data_folder
 
 
@@ -61,10 +61,10 @@ def command(
 
     Over an earlier export, the property values and PID gains that you changed are kept.
     """
-    from stormgen.api import export_script
-    from stormgen.build import build_script
     from stormgen.cli.build_report import print_warnings
-    from stormgen.project import load_project
+    from stormgen.jobs.api import export_script
+    from stormgen.jobs.build import build_script
+    from stormgen.project.project import load_project
 
     if output == "-":
         raise click.UsageError("-o needs a file: a microcontroller is not written to the terminal")

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from stormgen.extract import extract, is_lua_file
-from stormgen.files import shown
+from stormgen.base.files import shown
+from stormgen.jobs.extract import extract, is_lua_file
 from stormgen.saves.folder import find_saved
 from stormgen.saves.scripts import listing, read_saved
 

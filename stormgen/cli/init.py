@@ -18,8 +18,8 @@ def command(folder: Path, install_from: str | None) -> None:
 
     Nothing is overwritten. A FOLDER that is a project already gets only the workflow.
     """
-    from stormgen.files import shown
-    from stormgen.init import WORKFLOW, start_project
+    from stormgen.base.files import shown
+    from stormgen.jobs.init import WORKFLOW, start_project
 
     started = start_project(folder, install_from)
     for path in started.written:

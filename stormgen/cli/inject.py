@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
+from stormgen.base.files import shown
+from stormgen.base.wiring import Wiring
 from stormgen.cli.options import block_options, saved_file, set_option
-from stormgen.files import shown
-from stormgen.inject import Injected, cautions
+from stormgen.jobs.inject import Injected, cautions
 from stormgen.saves.scripts import printable
-from stormgen.wiring import Wiring
 
 
 def describe(injected: Injected) -> str:
@@ -51,10 +51,10 @@ def command(
 
     Every other byte stays as it was, and a numbered backup is kept beside the file.
     """
-    from stormgen.api import inject_script
-    from stormgen.build import build_script
     from stormgen.cli.build_report import print_warnings
-    from stormgen.project import load_project
+    from stormgen.jobs.api import inject_script
+    from stormgen.jobs.build import build_script
+    from stormgen.project.project import load_project
 
     path = saved_file(into, game, block, several)
     built = build_script(load_project().script(name, overrides))

@@ -20,11 +20,12 @@ def command(file: Path, output: str, overrides: dict[str, Any], copy: bool) -> N
     Source and result run side by side in a mocked game, and only a result that behaved the same is
     written.
     """
-    from stormgen.files import shown, write_atomically
-    from stormgen.game import SCRIPT_LIMIT
+    from stormgen.base.files import shown, write_atomically
+    from stormgen.base.game import SCRIPT_LIMIT
+    from stormgen.base.outputs import require_separate
+    from stormgen.jobs.minify import load_file, require_fit
     from stormgen.lint import lint_source
-    from stormgen.minify import load_file, minify_source, require_fit
-    from stormgen.outputs import require_separate
+    from stormgen.verify.minify import minify_source
 
     source, properties = load_file(file, overrides)
     if output != "-":

@@ -18,7 +18,7 @@ def _value(text: str) -> Any:
         with suppress(ValueError):
             return number(text)
     if text.startswith(('"', "'", "[", "{")):
-        from stormgen.toml_file import parse
+        from stormgen.base.toml_file import parse
 
         with suppress(ValueError):
             return parse(f"value = {text}")["value"]
@@ -112,7 +112,7 @@ def saved_file(into: Path, game: bool, block: str | None, several: bool) -> Path
 
 def copy_and_say(text: str) -> None:
     """What `--copy` does. A missing clipboard is no failure."""
-    from stormgen.clipboard import NoClipboardError, copy
+    from stormgen.base.clipboard import NoClipboardError, copy
 
     try:
         copy(text)

@@ -77,7 +77,7 @@ def command(
                 "\nNone of the common mistakes shows. `stormgen tune` may find better gains."
             )
     if report:
-        from stormgen.files import shown, write_atomically
+        from stormgen.base.files import shown, write_atomically
         from stormgen.sim.report import report_page
 
         write_atomically(report, report_page(setup, results, diagnoses).encode())

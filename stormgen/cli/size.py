@@ -38,10 +38,10 @@ def command(
     """
     if max_growth and against is None:
         raise click.UsageError("--max-growth needs --against GITREF")
+    from stormgen.base.errors import StormgenError
     from stormgen.cli import size_report
-    from stormgen.errors import StormgenError
-    from stormgen.project import load_project
-    from stormgen.size import measure_sizes
+    from stormgen.jobs.size import measure_sizes
+    from stormgen.project.project import load_project
 
     sizes = measure_sizes(load_project(), names, against)
     if form == "json":

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Sequence
 
+from stormgen.base.errors import Place
+from stormgen.base.files import shown
+from stormgen.base.toml_file import spelt
 from stormgen.cli.tables import table
-from stormgen.errors import Place
-from stormgen.files import shown
-from stormgen.render.catalog import BUILT_IN
-from stormgen.size import FeatureSize, Size
-from stormgen.toml_file import spelt
+from stormgen.jobs.size import FeatureSize, Size
+from stormgen.templating.catalog import BUILT_IN
 
 _FUNCTIONS_SHOWN = 10
 _COST_HEADERS = ("Characters", "Function or feature", "")

@@ -4,8 +4,8 @@ import shutil
 import sys
 from collections.abc import Sequence
 
-from stormgen.toml_file import spelt
-from stormgen.wiring import Signal, Wiring
+from stormgen.base.toml_file import spelt
+from stormgen.base.wiring import Signal, Wiring
 
 _UNWRAPPED = 1000  # columns, for a pipe or a file
 

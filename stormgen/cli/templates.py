@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
+from stormgen.base.errors import StormgenError, suggest
+from stormgen.base.toml_file import spelt
 from stormgen.cli.options import set_option
 from stormgen.cli.tables import table, wiring_tables
-from stormgen.errors import StormgenError, suggest
-from stormgen.project import Project, load_project
-from stormgen.render.manifest import Template
-from stormgen.render.params import allowed
-from stormgen.script import Script
-from stormgen.toml_file import spelt
+from stormgen.project.project import Project, load_project
+from stormgen.project.script import Script
+from stormgen.templating.manifest import Template
+from stormgen.templating.params import allowed
 
 
 @click.command("templates")

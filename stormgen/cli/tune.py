@@ -82,9 +82,9 @@ def _as_json(tuned: Tuned) -> dict[str, Any]:
 
 
 def _describe(tuned: Tuned) -> str:
+    from stormgen.base.toml_file import spelt
     from stormgen.cli.tables import table
     from stormgen.sim import summary
-    from stormgen.toml_file import spelt
 
     gains = [(g.name, spelt(g.value), spelt(tuned.values[g.name])) for g in tuned.gains]
     scores = [
@@ -104,9 +104,9 @@ def _describe(tuned: Tuned) -> str:
 
 
 def _to_keep(tuned: Tuned) -> list[str]:
+    from stormgen.base.toml_file import spelt
     from stormgen.cli.tables import table
     from stormgen.sim.gains import rewired
-    from stormgen.toml_file import spelt
 
     values = tuned.values
     parts = []

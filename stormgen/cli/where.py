@@ -16,7 +16,7 @@ def command(name: str, line: int, overrides: dict[str, Any]) -> None:
 
     Give the same --set values that the script was built with.
     """
-    from stormgen.where import locate
+    from stormgen.jobs.where import locate
 
     located = locate(name, line, overrides)
     if located.warning:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from stormgen.game import TICKS_PER_SECOND
+from stormgen.base.game import TICKS_PER_SECOND
+from stormgen.base.source import Source
 from stormgen.lint.absent import find_absent_names, find_unused_callbacks
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.at_rest import findings_at_rest
@@ -14,11 +15,10 @@ from stormgen.lint.finding import Finding, LintError, errors_in, require_clean, 
 from stormgen.lint.game_calls import check_game_calls
 from stormgen.lint.text import find_non_ascii
 from stormgen.lua.walk import deep_recursion
-from stormgen.render.source import Source
 from stormgen.sandbox.runtime import Properties
 
 if TYPE_CHECKING:
-    from stormgen.script import Script
+    from stormgen.project.script import Script
 
 __all__ = ["Finding", "LintError", "lint_script", "lint_source", "require_clean"]
 

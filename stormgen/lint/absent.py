@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stormgen.errors import nearest
-from stormgen.game import API, CALLBACKS, GLOBALS
+from stormgen.base.errors import nearest
+from stormgen.base.game import API, CALLBACKS, GLOBALS
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.finding import Finding, Severity
 from stormgen.lint.program import arguments, strict_operands

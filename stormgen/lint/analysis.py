@@ -1,13 +1,13 @@
 """What every static rule starts from."""
 
-from stormgen.errors import Place
+from stormgen.base.errors import Place
+from stormgen.base.source import Source
 from stormgen.lint.finding import Finding, Severity
 from stormgen.lint.program import Program, nth
 from stormgen.lint.reach import Reach
 from stormgen.lint.values import Value, Values
 from stormgen.lua.nodes import Const, Expr, Symbol
 from stormgen.lua.parser import parse
-from stormgen.render.source import Source
 
 _MOST_CASES = 100  # of a helper's arguments; each is tried on every game call in the helper
 

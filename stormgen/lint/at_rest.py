@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from stormgen.base.source import Source
 from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import Finding
 from stormgen.lint.trial import Draw, Event, Mishap, Tick, Trial
-from stormgen.render.source import Source
 
 AT_REST = "with every input at rest"
 

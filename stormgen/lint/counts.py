@@ -1,6 +1,6 @@
 """How many values a list of expressions gives, when it ends in a call."""
 
-from stormgen.game import API
+from stormgen.base.game import API
 from stormgen.lint.program import Program, field_name
 from stormgen.lint.values import PROVIDED, Values
 from stormgen.lua.nodes import Block, Call, Do, Expr, Function, If, Many, Return

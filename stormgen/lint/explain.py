@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
+from stormgen.base.source import Source
 from stormgen.lint.finding import Finding, Severity
 from stormgen.lint.game_calls import CHANNEL_HINT, COUNT_HINT, MOVE_HINTS, label_hint
 from stormgen.lint.nan import NanTracer
 from stormgen.lint.trial import Event, Mishap, Trial
-from stormgen.render.source import Source
 from stormgen.sandbox.runtime import Properties
 
 _GUARD = "guard the division, root or logarithm, as in `x / math.max(speed, 0.01)`"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from stormgen.errors import Place, StormgenError
-from stormgen.render.source import Source
-from stormgen.render.text import STRING_OR_COMMENT
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.source import Source
+from stormgen.linker.text import STRING_OR_COMMENT
 
 Severity = Literal["error", "warning"]
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from itertools import product
 
-from stormgen.errors import Place, nearest
-from stormgen.game import API, CHANNELS
+from stormgen.base.errors import Place, nearest
+from stormgen.base.game import API, CHANNELS
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.counts import ValueCounts
 from stormgen.lint.program import arguments

@@ -6,7 +6,8 @@ makes a new NaN writes its own number there, and `output.setNumber` reads it bac
 
 from contextlib import suppress
 
-from stormgen.errors import Place, StormgenError
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.source import Source
 from stormgen.lint.finding import Finding
 from stormgen.lint.program import Program
 from stormgen.lint.trial import Event, Trial
@@ -15,7 +16,6 @@ from stormgen.lua.nodes import Binary, Call, Const, Expr, Invoke, Name, Symbol
 from stormgen.lua.parser import parse
 from stormgen.lua.printer import print_chunk
 from stormgen.lua.walk import deep_recursion, statements
-from stormgen.render.source import Source
 
 _OPERATORS = {
     "/": "a division of 0 by 0, or of two infinities",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from stormgen.game import CHANNELS
+from stormgen.base.game import CHANNELS
 from stormgen.lint.at_rest import AT_REST
 from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import Finding

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import Literal
 
-from stormgen.game import CALLBACKS
+from stormgen.base.game import CALLBACKS
 from stormgen.lint.program import Branch, Program, arguments, field_name
 from stormgen.lint.values import Absent, Values
 from stormgen.lua.nodes import Call, Expr, Function, Index, Name, Symbol, Table

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
+from stormgen.linker.text import STRING_OR_COMMENT
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.program import field_name
 from stormgen.lua.lexer import tokenize
-from stormgen.render.text import STRING_OR_COMMENT
 
 
 def find_non_ascii(analysis: Analysis, filled_in: Collection[bytes]) -> None:

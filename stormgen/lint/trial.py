@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from stormgen.errors import Place
-from stormgen.game import CHANNELS
-from stormgen.render.source import Source
+from stormgen.base.errors import Place
+from stormgen.base.game import CHANNELS
+from stormgen.base.source import Source
 from stormgen.sandbox import RunawayError, Sandbox, ScriptError
 from stormgen.sandbox.runtime import Properties
 

@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from stormgen.game import API, CALLBACKS, GLOBALS, LIBRARIES, STANDARD
+from stormgen.base.game import API, CALLBACKS, GLOBALS, LIBRARIES, STANDARD
 from stormgen.lint.program import (
     ANYTHING,
     NIL,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count, product
 from string import ascii_letters, digits
 
-from stormgen.game import CALLBACKS, GLOBALS
+from stormgen.base.game import CALLBACKS, GLOBALS
 from stormgen.lua.grammar import KEYWORDS
 from stormgen.lua.nodes import Labelled, Name, Stmt, Symbol
 from stormgen.lua.printer import CONTINUE_A_NUMERAL, Printer, is_numeral

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from stormgen.game import SCRIPT_LIMIT
+from stormgen.base.game import SCRIPT_LIMIT
 from stormgen.lua.walk import expressions, functions
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.late_reads import late_reads

@@ -2,7 +2,7 @@
 
 import math
 
-from stormgen.game import CALLBACKS, GLOBALS
+from stormgen.base.game import CALLBACKS, GLOBALS
 from stormgen.lua.nodes import (
     Call, Const, Constant, Expr, Function, If, Invoke, Name, Symbol, While,
 )  # fmt: skip

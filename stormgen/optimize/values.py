@@ -7,7 +7,7 @@ each library function, library table, table constructor and function literal.
 
 from collections.abc import Iterator
 
-from stormgen.game import API, LIBRARIES, STANDARD
+from stormgen.base.game import API, LIBRARIES, STANDARD
 from stormgen.lua.nodes import Constant
 
 NONE = 1  # no value at all, at a position past the end of a list of values

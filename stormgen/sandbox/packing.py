@@ -4,7 +4,7 @@ import struct
 from array import array
 from collections.abc import Sequence
 
-from stormgen.game import CHANNELS, Composite
+from stormgen.base.game import CHANNELS, Composite
 
 _MASK = struct.Struct("I")
 _ALL_OFF = Composite().booleans

@@ -2,9 +2,9 @@
 
 from typing import Any, Literal, NamedTuple
 
-from stormgen.errors import Place
-from stormgen.game import API, CHANNELS
-from stormgen.render.source import Source
+from stormgen.base.errors import Place
+from stormgen.base.game import API, CHANNELS
+from stormgen.base.source import Source
 from stormgen.sandbox.runtime import from_lua, place_of
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from lupa.lua53 import LuaRuntime, lua_type
 
-from stormgen import game
-from stormgen.errors import Place, StormgenError
-from stormgen.render.source import Source
+from stormgen.base import game
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.source import Source
 
 Properties = Mapping[str, float | bool | str]
 

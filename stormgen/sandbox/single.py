@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from stormgen.errors import StormgenError
-from stormgen.game import CHANNELS, Composite
-from stormgen.render.source import Source
+from stormgen.base.errors import StormgenError
+from stormgen.base.game import CHANNELS, Composite
+from stormgen.base.source import Source
 from stormgen.sandbox.packing import pack_composite, unpack_composite
 from stormgen.sandbox.records import Call, Fault, read_call, read_fault
 from stormgen.sandbox.runtime import (

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from stormgen.errors import StormgenError
-from stormgen.render.source import Source
+from stormgen.base.errors import StormgenError
+from stormgen.base.source import Source
 from stormgen.sandbox.runtime import place_of, to_text
 
 _TOO_LONG = "control structure too long"

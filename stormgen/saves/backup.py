@@ -3,7 +3,7 @@
 import glob
 from pathlib import Path
 
-from stormgen.files import read_bytes, write_atomically
+from stormgen.base.files import read_bytes, write_atomically
 from stormgen.saves.scripts import SAVE_LIMIT
 
 

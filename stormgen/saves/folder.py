@@ -6,8 +6,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from stormgen.errors import Place, StormgenError, nearest
-from stormgen.files import shown
+from stormgen.base.errors import Place, StormgenError, nearest
+from stormgen.base.files import shown
 
 _STEAM_ROOTS = (  # under the home folder: the native client, Flatpak and Snap
     ".steam/steam",

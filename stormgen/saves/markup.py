@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from stormgen.errors import Place, StormgenError
+from stormgen.base.errors import Place, StormgenError
 
 Tag = re.Match[bytes]  # an opening tag, with the groups `name` and `attributes`
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from stormgen.errors import Place, StormgenError
-from stormgen.files import read_bytes, shown
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.files import read_bytes, shown
 from stormgen.saves.format import LUA, PROPERTY_LABELS
 from stormgen.saves.markup import Tag, attribute_spans, attributes, quote, unquote, walk
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from stormgen.errors import StormgenError, nearest
-from stormgen.script import Script
+from stormgen.base.errors import StormgenError, nearest
+from stormgen.base.wiring import PidBlock, Signal, Wiring
+from stormgen.project.script import Script
 from stormgen.sim.logic import columns, controls_of
 from stormgen.sim.plants import Plant
 from stormgen.sim.probe import Probe, probe
-from stormgen.wiring import PidBlock, Signal, Wiring
 
 Gains = tuple[float, float, float]
 

@@ -4,7 +4,9 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from stormgen.errors import StormgenError
+from stormgen.base.errors import StormgenError
+from stormgen.base.wiring import Wiring
+from stormgen.base.workers import Workers, cores
 from stormgen.sim.catalog import AIRFRAMES, DEFAULTS, SCENARIOS, find
 from stormgen.sim.flight import Progress, Trial, fly_together, fly_traced
 from stormgen.sim.logic import Entry
@@ -12,8 +14,6 @@ from stormgen.sim.pilots import Controller
 from stormgen.sim.plants import plant_named
 from stormgen.sim.results import Flight, Results
 from stormgen.sim.settings import Airframe, Scenario
-from stormgen.wiring import Wiring
-from stormgen.workers import Workers, cores
 
 MOST_SHOTS = 1_000_000
 

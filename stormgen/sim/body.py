@@ -6,7 +6,7 @@ about them lowers the nose, turns right and lifts the right side.
 
 import numpy as np
 
-from stormgen.game import GRAVITY
+from stormgen.base.game import GRAVITY
 from stormgen.sim.lockstep import DT, TURN, Array, Draws, Lockstep, dot, follow, length
 
 _RAIL = 4.0  # m

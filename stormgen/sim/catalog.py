@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from stormgen.conversion import Where, convert
-from stormgen.errors import Place, StormgenError, suggest
+from stormgen.base.conversion import Where, convert
+from stormgen.base.errors import Place, StormgenError, suggest
+from stormgen.project.project import Project
 from stormgen.sim.settings import Airframe, Scenario
 
 _T = TypeVar("_T", Airframe, Scenario)
@@ -115,3 +116,11 @@ def from_tables(kind: type[_T], tables: Mapping[str, Any], where: Where) -> dict
             del table["base"]
         typed[name] = convert(table, kind, at, path)
     return typed
+
+
+def settings_of(project: Project) -> tuple[dict[str, Airframe], dict[str, Scenario]]:
+    """The airframes and scenarios that a project can name. A wrong table raises StormgenError."""
+    airframes = from_tables(Airframe, project.airframes, project.where)
+    return AIRFRAMES | airframes, SCENARIOS | from_tables(
+        Scenario, project.scenarios, project.where
+    )

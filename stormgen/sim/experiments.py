@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from msgspec import structs
 
+from stormgen.base.workers import Workers
 from stormgen.sim.batch import fly_entries, workers_for
 from stormgen.sim.job import Setup
 from stormgen.sim.lockstep import TURN
@@ -14,7 +15,6 @@ from stormgen.sim.logic import Entry, Misreading, controls_of, mounting
 from stormgen.sim.plants import plant_named
 from stormgen.sim.results import Results
 from stormgen.sim.settings import Fin
-from stormgen.workers import Workers
 
 SHOTS = 16  # in each experiment
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from stormgen.errors import StormgenError
+from stormgen.base.errors import StormgenError
 from stormgen.sandbox import RunawayError, ScriptError
 from stormgen.sim.lockstep import DT, Array, Draws, Lockstep
 from stormgen.sim.logic import Entry, Logic, controls_of

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from stormgen.errors import StormgenError, suggest
-from stormgen.render.manifest import Template
-from stormgen.render.params import has_effect
-from stormgen.script import Script
-from stormgen.wiring import PidBlock, Wiring
+from stormgen.base.errors import StormgenError, suggest
+from stormgen.base.wiring import PidBlock, Wiring
+from stormgen.project.script import Script
+from stormgen.templating.manifest import Template
+from stormgen.templating.params import has_effect
 
 TERMS = ("kp", "ki", "kd")
 

@@ -8,22 +8,22 @@ from typing import Any, TypeVar
 
 from msgspec.structs import asdict
 
-from stormgen.conversion import convert
-from stormgen.errors import Place, StormgenError
-from stormgen.minify import minify_source
-from stormgen.project import Project, load_project
+from stormgen.base.conversion import convert
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.workers import Workers
+from stormgen.project.project import Project, load_project
+from stormgen.project.script import Script
+from stormgen.project.settings import set_place
 from stormgen.sandbox import check_syntax
-from stormgen.script import Script
-from stormgen.settings import set_place
 from stormgen.sim.assume import Gains, assume_wiring, unfed
 from stormgen.sim.batch import fly_entries, make_trial, workers_for
-from stormgen.sim.catalog import AIRFRAMES, DEFAULTS, SCENARIOS, find
+from stormgen.sim.catalog import DEFAULTS, find, settings_of
 from stormgen.sim.flight import Progress, Trial, fly_traced
 from stormgen.sim.logic import Entry
 from stormgen.sim.plants import plant_named
 from stormgen.sim.results import Flight, Results
 from stormgen.sim.settings import Airframe, Scenario
-from stormgen.workers import Workers
+from stormgen.verify.minify import minify_source
 
 SHOTS = 200
 
@@ -99,7 +99,7 @@ def prepare(
     airframe_place = None if airframe else project.place(script.name, "airframe")
     scenario = scenario or script.scenario or usual_scenario
     airframe = airframe or script.airframe or usual_airframe
-    scenarios, airframes = SCENARIOS | project.scenarios, AIRFRAMES | project.airframes
+    airframes, scenarios = settings_of(project)
     trial = make_trial(
         plant,
         _changed(find("scenario", scenario, scenarios, scenario_place), "scenario", overrides),

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stormgen.game import TICKS_PER_SECOND
+from stormgen.base.game import TICKS_PER_SECOND
 from stormgen.sim.settings import MOTIONS, Airframe, Scenario
 
 Array = NDArray[Any]

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stormgen.render.source import Source
+from stormgen.base.source import Source
+from stormgen.base.wiring import Signal, Wiring
 from stormgen.sim.lockstep import Array, Draws, Lockstep
 from stormgen.sim.pilots import Column, Controller, Pilots
 from stormgen.sim.plants import Plant, Signals
 from stormgen.sim.settings import Fin
-from stormgen.wiring import Signal, Wiring
 
 _FLOAT32_MAX = float(np.finfo(np.float32).max)
 

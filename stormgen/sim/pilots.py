@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from stormgen.game import CHANNELS, Composite
-from stormgen.render.source import Source
-from stormgen.sandbox import Fleet, RunawayError, ScriptError
+from stormgen.base.game import CHANNELS, Composite
+from stormgen.base.source import Source
+from stormgen.base.wiring import Property
+from stormgen.sandbox import RunawayError, SandboxBatch, ScriptError
 from stormgen.sim.lockstep import Array
-from stormgen.wiring import Property
 
 Step = Callable[[Composite], Composite]
 
@@ -71,7 +71,7 @@ class _LuaPilots:
         self._first = first  # the place of its first instance
         self._in, self._out = _Layout(inputs), _Layout(outputs)
         try:
-            self._fleet = Fleet(
+            self._fleet = SandboxBatch(
                 script,
                 len(values) * len(seeds),
                 [each for each in values for _ in seeds],

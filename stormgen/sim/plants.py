@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from stormgen.errors import StormgenError, suggest
+from stormgen.base.errors import StormgenError, suggest
 from stormgen.sim.body import Body, attitude, compass, euler_angles
 from stormgen.sim.lockstep import DT, TURN, Array, Draws, Lockstep, follow, length, level
 from stormgen.sim.referee import Ending, Referee, Score

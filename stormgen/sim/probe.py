@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stormgen.game import CHANNELS
+from stormgen.base.game import CHANNELS
+from stormgen.base.wiring import Wiring
+from stormgen.project.script import Script
 from stormgen.sandbox import Sandbox
-from stormgen.script import Script
 from stormgen.sim.lockstep import TURN
 from stormgen.sim.pilots import Column
 from stormgen.sim.recording import record_flights
-from stormgen.wiring import Wiring
 
 # Goes before the script, on its first line so that the others keep their numbers.
 _WATCH = b"""stormgen_seen = {}

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from stormgen.game import Composite
+from stormgen.base.game import Composite
+from stormgen.base.wiring import Wiring
 from stormgen.sim.batch import make_trial
 from stormgen.sim.flight import fly_traced
 from stormgen.sim.logic import Entry
 from stormgen.sim.pilots import Controller
 from stormgen.sim.results import Flight
 from stormgen.sim.settings import Scenario
-from stormgen.wiring import Wiring
 
 _SHOTS = 4  # one for each way that a target moves
 _SECONDS = 4

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from stormgen.game import Composite
+from stormgen.base.game import Composite
+from stormgen.base.wiring import Wiring
 from stormgen.sim.lockstep import Array, Draws
 from stormgen.sim.logic import columns
 from stormgen.sim.pilots import composites
 from stormgen.sim.referee import Ending
 from stormgen.sim.settings import MOTIONS
-from stormgen.wiring import Wiring
 
 HEADINGS = ("north", "east", "south", "west")
 

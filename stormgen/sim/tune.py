@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
-from stormgen.project import Project, load_project
+from stormgen.base.workers import Workers
+from stormgen.project.project import Project, load_project
 from stormgen.sim.batch import MOST_SHOTS, fly_entries, workers_for
 from stormgen.sim.flight import Progress
 from stormgen.sim.gains import Gain, gains_of, rewired
@@ -21,7 +22,6 @@ from stormgen.sim.lockstep import Array
 from stormgen.sim.referee import Ending
 from stormgen.sim.results import Results
 from stormgen.sim.settings import Scenario
-from stormgen.workers import Workers
 
 GENERATIONS = 14
 SECONDS = 50.0  # in all; the search stops early if it would take longer

@@ -5,8 +5,8 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from stormgen.game import CHANNELS, Composite
-from stormgen.render.source import Source
+from stormgen.base.game import CHANNELS, Composite
+from stormgen.base.source import Source
 from stormgen.sandbox.packing import pack_composite
 from stormgen.sandbox.runtime import Properties, Runtime, ScriptError, from_lua, script_error
 

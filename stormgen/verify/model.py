@@ -17,15 +17,15 @@ from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from stormgen.errors import Place, StormgenError, nearest, suggest
-from stormgen.files import shown
-from stormgen.game import Composite
-from stormgen.script import Script
-from stormgen.signals import read_signals, write_signals
-from stormgen.wiring import Signal
+from stormgen.base.errors import Place, StormgenError, nearest, suggest
+from stormgen.base.files import shown
+from stormgen.base.game import Composite
+from stormgen.base.signals import read_signals, write_signals
+from stormgen.base.wiring import Signal
+from stormgen.project.script import Script
 
 if TYPE_CHECKING:
-    from stormgen.render.manifest import Template
+    from stormgen.templating.manifest import Template
 
 _LINE_LIMIT = 3_000_000  # lines of a project's reference that one call may run
 _JUMP_TO_ITSELF = bytes([opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, which starts no line

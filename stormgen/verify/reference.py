@@ -8,16 +8,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from stormgen.errors import Place, StormgenError
-from stormgen.files import shown
-from stormgen.game import Composite
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.files import shown
+from stormgen.base.game import Composite
+from stormgen.base.signals import read_signals
+from stormgen.project.script import Script
 from stormgen.sandbox import Sandbox
-from stormgen.script import Script
-from stormgen.signals import read_signals
 from stormgen.verify.model import Model, load_model
 
 if TYPE_CHECKING:
-    from stormgen.render.manifest import Template
+    from stormgen.templating.manifest import Template
 
 
 class MismatchError(StormgenError):
@@ -65,7 +65,7 @@ def _variants(script: Script, template: Template) -> Iterator[tuple[Script, str]
 
     At the defaults alone, a term whose gain is 0 would pass unseen.
     """
-    from stormgen.render.params import resolve_params
+    from stormgen.templating.params import resolve_params
 
     yield script, ""
     params, changed = script.params, []

@@ -4,8 +4,8 @@ import math
 from array import array
 from random import Random
 
-from stormgen.game import CHANNELS, TICKS_PER_SECOND, Composite
-from stormgen.wiring import Wiring
+from stormgen.base.game import CHANNELS, TICKS_PER_SECOND, Composite
+from stormgen.base.wiring import Wiring
 
 _TYPICAL = {"m": 1000.0, "m/s": 200.0, "rad": math.pi, "turns": 0.5, "turns/s": 0.5, "rad/s": 3.0}
 

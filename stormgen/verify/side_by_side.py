@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from stormgen.errors import Place, StormgenError
-from stormgen.game import CHANNELS, Composite
-from stormgen.render.source import Source
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.game import CHANNELS, Composite
+from stormgen.base.source import Source
 from stormgen.sandbox.packing import unpack_composite
 from stormgen.sandbox.records import read_call
 from stormgen.sandbox.runtime import Properties, as_source, script_error

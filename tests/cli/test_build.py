@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from stormgen import clipboard, watch
+from stormgen.base import clipboard, watch
+from stormgen.base.errors import StormgenError
 from stormgen.cli import cli
-from stormgen.errors import StormgenError
 from stormgen.sandbox import Sandbox
 from tests.projects import MAIN, REFERENCE, scale_project, write
 

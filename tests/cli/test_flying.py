@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from stormgen.cli import cli
-from stormgen.project import Project
+from stormgen.project.project import Project
 from stormgen.sim import tune
 from stormgen.sim.catalog import AIRFRAMES, SCENARIOS
 from stormgen.sim.job import prepare

@@ -12,9 +12,9 @@ from click.testing import CliRunner
 from stormgen.cli import cli
 from stormgen.saves import folder
 from stormgen.saves.scripts import read_saved
+from tests.circuit.logic import Logic, load
 from tests.projects import MAIN, scale_project, write
 from tests.saves.fixtures import boat, microcontroller
-from tests.saves.logic import Logic, load
 
 SETTINGS = """\
 [scripts.lift]

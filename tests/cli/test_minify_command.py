@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from stormgen import clipboard, optimize
+from stormgen import optimize
+from stormgen.base import clipboard
 from stormgen.cli import cli
 from stormgen.sandbox import Sandbox
 
@@ -60,7 +61,7 @@ def test_a_process_translates_no_line_ends_and_imports_nothing_heavy():
     process = subprocess.run([sys.executable, "-c", code, "minify", "hud.lua"], capture_output=True)
     assert process.stdout == minify("hud.lua").stdout_bytes
     imported = process.stderr.decode().partition("imported")[2].split()
-    assert "stormgen.minify" in imported
+    assert "stormgen.jobs.minify" in imported
     assert not {"jinja2", "numpy", "rich", "msgspec", "tomllib"} & set(imported)
 
 

@@ -1,8 +1,8 @@
+from stormgen.base.source import Source
+from stormgen.base.wiring import Property, Wiring
 from stormgen.lint import lint_script, read_for_faults
 from stormgen.lint.finding import unsilenced
-from stormgen.render.source import Source
-from stormgen.script import Script
-from stormgen.wiring import Property, Wiring
+from stormgen.project.script import Script
 
 
 def source_of(text):

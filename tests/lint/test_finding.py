@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from stormgen.errors import Place
+from stormgen.base.errors import Place
 from stormgen.lint import Finding, LintError, require_clean
 from stormgen.lint.report import as_annotation
 from tests.lint.helpers import brief, read, run

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from stormgen.render.require import load_source
+from stormgen.linker.require import load_source
 from tests.lint.helpers import brief, in_rare_branch, read
 from tests.projects import write
 

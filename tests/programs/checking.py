@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stormgen import optimize
-from stormgen.errors import StormgenError
+from stormgen.base.errors import StormgenError
 from stormgen.sandbox import check_syntax
 from stormgen.verify.side_by_side import compare
 

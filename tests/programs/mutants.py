@@ -3,8 +3,8 @@
 import random
 from typing import NamedTuple
 
-from stormgen.errors import StormgenError
-from stormgen.game import CALLBACKS, GLOBALS
+from stormgen.base.errors import StormgenError
+from stormgen.base.game import CALLBACKS, GLOBALS
 from stormgen.lua.lexer import tokenize
 from stormgen.sandbox import check_syntax
 

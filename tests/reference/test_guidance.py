@@ -5,7 +5,7 @@ import pytest
 from numpy.linalg import norm
 from scipy.spatial.transform import Rotation
 
-from stormgen.project import Project
+from stormgen.project.project import Project
 from stormgen.reference.geometry import Attitude, Vector
 from stormgen.reference.guidance.autopilot import Autopilot
 from stormgen.reference.guidance.laws import Engagement, Law

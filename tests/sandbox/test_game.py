@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from stormgen.errors import StormgenError
+from stormgen.base.errors import StormgenError
 from stormgen.sandbox import Call, Sandbox, ScriptError
 
 ABSENT = (

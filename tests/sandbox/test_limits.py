@@ -3,7 +3,7 @@
 import pytest
 from lupa.lua53 import LuaRuntime
 
-from stormgen.errors import StormgenError
+from stormgen.base.errors import StormgenError
 from stormgen.sandbox import RunawayError, Sandbox, check_syntax, runtime
 
 # Goes through every value that a script can get hold of without calling anything.

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from stormgen.errors import StormgenError
+from stormgen.base.errors import StormgenError
 from stormgen.saves import folder
 
 PROTON = "steamapps/compatdata/573090/pfx/drive_c/users/steamuser/AppData/Roaming/Stormworks"

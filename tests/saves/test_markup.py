@@ -4,11 +4,11 @@ from xml.parsers import expat
 import pytest
 import sw_mc_lib
 
-from stormgen.errors import StormgenError
+from stormgen.base.errors import StormgenError
+from stormgen.circuit.record import find_changes
 from stormgen.saves import markup
 from stormgen.saves.format import number_element, read_number
 from stormgen.saves.markup import dump, parse, quote, unquote
-from stormgen.saves.record import find_changes
 from stormgen.saves.scripts import SavedFile, find_blocks
 from tests.saves.fixtures import AWKWARD, AWKWARD_AS_SAVED, boat, microcontroller, placed, vehicle
 

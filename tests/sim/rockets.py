@@ -2,10 +2,10 @@
 
 import time
 
-from stormgen.project import Project
+from stormgen.base.wiring import Signal, Wiring
+from stormgen.project.project import Project
 from stormgen.sim.job import prepare
 from stormgen.sim.settings import Scenario
-from stormgen.wiring import Signal, Wiring
 
 ROCKET = """\
 local get, set = input.getNumber, output.setNumber

@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from stormgen.game import Composite
+from stormgen.base.game import Composite
+from stormgen.base.workers import Workers
 from stormgen.sandbox import RunawayError, ScriptError, runtime
 from stormgen.sim import batch
 from stormgen.sim.settings import MOTIONS, Scenario
-from stormgen.workers import Workers
 from tests.projects import at, failure
 from tests.sim.rockets import FINS, NEAR, ROCKET, holding, own, stall
 

@@ -5,13 +5,13 @@ import pytest
 from msgspec.structs import replace
 from scipy.spatial.transform import Rotation
 
+from stormgen.base.wiring import Signal, Wiring
 from stormgen.sim.batch import fly, trace
 from stormgen.sim.body import Body, attitude, euler_angles
 from stormgen.sim.catalog import AIRFRAMES
 from stormgen.sim.lockstep import Draws
 from stormgen.sim.plants import Rocket
 from stormgen.sim.settings import _LIMITS, Airframe, Scenario
-from stormgen.wiring import Signal, Wiring
 from tests.sim.rockets import FINS, holding
 
 SENSOR = [

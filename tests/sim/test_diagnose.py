@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from stormgen.project import Project
+from stormgen.project.project import Project
 from stormgen.sim.diagnose import diagnose
 from stormgen.sim.job import prepare
 from tests.sim.rockets import BACKWARD, NEAR, ROCKET, holding, own

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from stormgen.project import Project
+from stormgen.project.project import Project
 from stormgen.sim.assume import USUAL_GAINS
 from stormgen.sim.catalog import AIRFRAMES, SCENARIOS
 from stormgen.sim.job import prepare

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from stormgen.base.wiring import PidBlock, Signal, Wiring
 from stormgen.sim.batch import trace
 from stormgen.sim.logic import PidBlocks
 from stormgen.sim.settings import Airframe, Scenario
-from stormgen.wiring import PidBlock, Signal, Wiring
 from tests.sim.rockets import FINS, holding
 
 BRIEF = Scenario(wait=0.5, time_limit=0.3)

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import pytest
 
-from stormgen.project import Project
+from stormgen.project.project import Project
 from stormgen.sim.diagnose import Diagnosis
 from stormgen.sim.job import prepare
 from stormgen.sim.report import report_page

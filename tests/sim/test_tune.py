@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from stormgen.project import Project
+from stormgen.project.project import Project
 from stormgen.sim import tune
 from stormgen.sim.gains import Gain, gains_of
 from tests.projects import failure

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from stormgen.project import Project
+from stormgen.project.project import Project
 
 LAWS = (
     "pursuit",

@@ -8,9 +8,9 @@ import pytest
 from numpy.linalg import norm
 from scipy.spatial.transform import Rotation
 
-from stormgen.build import build_script, verification_runs
-from stormgen.controller import Controller
+from stormgen.jobs.build import build_script, verification_runs
 from stormgen.sandbox import Sandbox
+from stormgen.sandbox.controller import Controller
 from stormgen.verify.reference import compare_with_reference
 from tests.reference.values import ROTATIONS
 from tests.templates.guidance import EVERY_OPTION, LAWS, script

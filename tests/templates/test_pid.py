@@ -3,9 +3,9 @@ import math
 
 import pytest
 
-from stormgen.build import build_script
-from stormgen.errors import StormgenError
-from stormgen.project import Project
+from stormgen.base.errors import StormgenError
+from stormgen.jobs.build import build_script
+from stormgen.project.project import Project
 from stormgen.reference.pid import Pid
 from stormgen.sandbox import Sandbox
 from stormgen.sim.batch import fly

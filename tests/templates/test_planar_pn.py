@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from stormgen.build import build_script
-from stormgen.project import Project
+from stormgen.jobs.build import build_script
+from stormgen.project.project import Project
 from stormgen.reference.planar_pn import PlanarPn
 from stormgen.sandbox import Sandbox
 from stormgen.sim.batch import fly

@@ -6,10 +6,10 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from stormgen.build import verification_runs
 from stormgen.cli import cli
-from stormgen.project import load_script
-from stormgen.render.catalog import BUILT_IN
+from stormgen.jobs.build import verification_runs
+from stormgen.project.project import load_script
+from stormgen.templating.catalog import BUILT_IN
 from stormgen.verify.reference import compare_with_reference
 from tests.projects import write
 

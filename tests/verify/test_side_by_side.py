@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from stormgen.game import Composite
+from stormgen.base.game import Composite
 from stormgen.sandbox import RunawayError, runtime
 from stormgen.verify.side_by_side import SideBySide, compare
 from tests.programs.mutants import mutants

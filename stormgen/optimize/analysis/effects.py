@@ -5,7 +5,7 @@ is one more such thing. A call that it can see changes it, and anything that may
 never end, uses it. So errors keep their place among the game's calls, and only among those.
 """
 
-from stormgen.game import API
+from stormgen.base.game import API
 from stormgen.lua.nodes import (
     Assign, Binary, Call, Const, Expr, Function, GenericFor, Goto, Index, Many, Name, NoKey,
     NumericFor, Repeat, Stmt, Symbol, Table, Unary, While,

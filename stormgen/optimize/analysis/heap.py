@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from stormgen.game import API, GLOBALS, STANDARD
+from stormgen.base.game import API, GLOBALS, STANDARD
 from stormgen.lua.nodes import Expr
 from stormgen.optimize.analysis.cells import Cell, Worklist
 from stormgen.optimize.program import Program

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from stormgen.game import API
+from stormgen.base.game import API
 from stormgen.lua.nodes import Expr
 from stormgen.optimize.analysis.heap import ANY_KEY, Heap
 from stormgen.optimize.values import (

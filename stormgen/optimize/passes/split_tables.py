@@ -8,7 +8,7 @@ variable alone, which is never used but to reach their fields.
 from collections import defaultdict
 from typing import NamedTuple
 
-from stormgen.game import CALLBACKS
+from stormgen.base.game import CALLBACKS
 from stormgen.lua.nodes import (
     Assign, Block, Call, Const, Expr, Index, Name, NoKey, Stmt, Symbol, Table,
 )  # fmt: skip

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, the game's limits and API, sources, wiring and files."""

@@ -1,0 +1,1 @@
+"""A microcontroller's blocks and wires."""

@@ -1,0 +1,98 @@
+"""Calls for players' tests that join several of the jobs' steps."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from stormgen.base.errors import StormgenError, suggest
+from stormgen.jobs.build import Built, build_script
+from stormgen.jobs.minify import load_file
+from stormgen.linker.sections import remove_simulator_sections
+from stormgen.project.project import load_script
+from stormgen.project.script import Script
+from stormgen.sandbox import Sandbox
+from stormgen.sandbox.controller import Controller
+from stormgen.verify.minify import Minified, minify_source
+
+if TYPE_CHECKING:
+    from stormgen.jobs.export import Exported
+    from stormgen.jobs.inject import Injected
+
+
+def minify_file(
+    path: str | os.PathLike[str], overrides: Mapping[str, Any] | None = None
+) -> Minified:
+    """A Lua file with all that it requires, optimized and verified, whatever its size."""
+    source, properties = load_file(Path(path), overrides or {})
+    return minify_source(source, properties=properties)
+
+
+def minify_text(lua: str | bytes) -> Minified:
+    """A whole Lua program, optimized and verified, whatever its size."""
+    from stormgen.linker.text import source_of
+
+    content = lua.encode("utf-8", "surrogateescape") if isinstance(lua, str) else lua
+    return minify_source(remove_simulator_sections(source_of(content, "script")))
+
+
+def spawn(
+    script: Built | Script | str | os.PathLike[str],
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    properties: Mapping[str, float | bool | str] | None = None,
+    readable: bool = False,
+    seed: int = 0,
+) -> Controller:
+    """Build a script, unless it is built, and start it in the sandbox as the game would.
+
+    `properties` change the defaults of its property blocks, and `seed` is `math.random`'s. With
+    `readable` the source runs unbuilt: errors name its lines, and its globals keep their names.
+    """
+    if overrides and isinstance(script, Built | Script):
+        raise StormgenError("overrides need a script's name", hint="give them to load_script")
+    built = script if isinstance(script, Built) else None
+    if isinstance(script, Built):
+        script = script.script
+    elif not isinstance(script, Script):
+        script = load_script(script, overrides)
+
+    declared = script.properties
+    for label in properties or ():
+        if label not in declared and (declared or script.template):
+            message = f"{script.name} has no property '{label}'"
+            hint = suggest(label, declared) if declared else "make the parameter tunable"
+            raise StormgenError(message, hint=hint)
+    lua = script.source if readable else (built or build_script(script)).text
+    return Controller(Sandbox(lua, declared | dict(properties or {}), seed), script.wiring)
+
+
+def export_script(
+    script: Built | Script | str | os.PathLike[str],
+    file: str | os.PathLike[str],
+    *,
+    force: bool = False,
+    reset: bool = False,
+) -> Exported:
+    """Build a script, unless it is built, and write it as a wired microcontroller."""
+    from stormgen.jobs.export import export
+
+    built = script if isinstance(script, Built) else build_script(script)
+    name, wiring = built.script.name, built.script.wiring
+    return export(name, built.text, wiring, Path(file), force=force, reset=reset)
+
+
+def inject_script(
+    script: Built | Script | str | os.PathLike[str],
+    file: str | os.PathLike[str],
+    block: str | int | None = None,
+    *,
+    several: bool = False,
+) -> Injected:
+    """Build a script, unless it is built, and put it into a saved microcontroller or vehicle."""
+    from stormgen.jobs.inject import inject
+
+    built = script if isinstance(script, Built) else build_script(script)
+    return inject(built.text, Path(file), None if block is None else str(block), several=several)

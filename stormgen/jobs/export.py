@@ -1,0 +1,107 @@
+"""Writing a script as a complete, wired microcontroller."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.files import read_bytes, shown, write_atomically
+from stormgen.base.wiring import Property, Wiring
+from stormgen.circuit import record
+from stormgen.circuit.assemble import add_property, assemble, plain
+from stormgen.circuit.model import Node
+from stormgen.saves.backup import back_up
+from stormgen.saves.markup import dump, parse
+from stormgen.saves.scripts import SAVE_LIMIT
+
+_DESCRIPTION = "Made by stormgen"
+_EXPORT_LIMIT = 2_000_000  # bytes; a larger file is no earlier export, and is not parsed as one
+
+Kept = dict[str, tuple[record.Value, record.Value]]  # the player's value and the default, by label
+
+
+class Exported(NamedTuple):
+    """What an export wrote."""
+
+    path: Path
+    size: tuple[int, int]  # width and length, in the game's blocks
+    nodes: list[Node]
+    delays: dict[str, int]  # ticks from the input nodes to each output node, by its label
+    kept: Kept
+    backup: Path | None
+
+
+def export(
+    name: str, text: str, wiring: Wiring, path: Path, *, force: bool = False, reset: bool = False
+) -> Exported:
+    """Write the script `text` to `path` as the microcontroller `name`.
+
+    Over an earlier export, the player's changed properties and PID gains are kept, unless `reset`.
+    Any other file, and an export that was rewired in the game, is replaced only with `force`.
+    Whatever is replaced is backed up first.
+    """
+    old = read_bytes(path, SAVE_LIMIT) if os.path.exists(path) else None
+    changes = None if old is None else _changes(old)
+    if old is not None and not force:
+        _require_untouched(changes, path)
+
+    assembly = assemble(text, wiring)
+    pid_ids = {signal: block.id for signal, block in assembly.pids.items()}
+    defaults = record.make_record(assembly.circuit.element(name, ""), pid_ids)
+    kept: Kept = {}
+    if changes and not reset:
+        wiring, kept = _with_changes(wiring, changes)
+        assembly = assemble(text, wiring)
+    circuit = assembly.circuit
+    add_property(circuit, Property(record.LABEL, defaults))
+
+    content = dump(circuit.element(plain(name) or "Microcontroller", _DESCRIPTION))
+    backup = None
+    if content != old:
+        backup = None if old is None else back_up(path, old)
+        write_atomically(path, content)
+    return Exported(path, circuit.size(), circuit.nodes, assembly.delays, kept, backup)
+
+
+def _changes(content: bytes) -> record.Changes | None:
+    try:
+        return record.find_changes(parse(content, "")) if len(content) <= _EXPORT_LIMIT else None
+    except StormgenError:
+        return None
+
+
+def _require_untouched(changes: record.Changes | None, path: Path) -> None:
+    if not changes:
+        raise StormgenError(
+            "this file exists and is not an earlier export",
+            Place(shown(path)),
+            "choose another name with -o, or replace it with --force (a backup is kept)",
+        )
+    if changes.rewired:
+        raise StormgenError(
+            "this export's blocks or wires have been changed since, and would be lost",
+            Place(shown(path)),
+            "replace only its script with `stormgen inject`, or all of it with --force "
+            "(a backup is kept)",
+        )
+
+
+def _with_changes(wiring: Wiring, changes: record.Changes) -> tuple[Wiring, Kept]:
+    """`wiring` with the player's values in place of its defaults, and a list of them."""
+    kept: Kept = {}
+    properties = []
+    for block in wiring.properties:
+        value = changes.properties.get(block.label, block.default)
+        same_kind = all(isinstance(value, k) == isinstance(block.default, k) for k in (bool, str))
+        if same_kind and value != block.default:
+            kept[block.label] = value, block.default
+        properties.append(replace(block, default=value) if same_kind else block)
+    pids = []
+    for pid in wiring.pid_blocks:
+        gains = changes.gains.get(pid.drives.name, {})
+        for gain, value in gains.items():
+            kept[f"{pid.drives.name} PID {gain}"] = value, getattr(pid, gain)
+        kp, ki, kd = gains.get("kp", pid.kp), gains.get("ki", pid.ki), gains.get("kd", pid.kd)
+        pids.append(replace(pid, kp=kp, ki=ki, kd=kd))
+    return replace(wiring, properties=tuple(properties), pid_blocks=tuple(pids)), kept

@@ -1,0 +1,128 @@
+"""Start a project that builds and passes its checks at once. Nothing is overwritten."""
+
+import json
+import os
+import re
+from importlib import metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.files import shown, write_together
+from stormgen.jobs.build import build_script
+from stormgen.project.project import PROJECT_FILE, load_project
+
+WORKFLOW = ".github/workflows/stormgen.yml"
+
+_STARTER = Path(__file__).parent / "starter"
+_EXAMPLE = {
+    "src/altimeter.lua": "altimeter.lua",
+    "tests/test_scripts.py": "tests.py.in",
+    PROJECT_FILE: "project.toml",
+}
+_FOR_GIT = {
+    ".gitattributes": b"# Exactly what is pasted, on every system.\nout/*.lua text eol=lf\n",
+    ".gitignore": b"__pycache__/\n",
+}
+# No quote, space, query or `$`: it goes into a workflow expression, and is committed.
+_SOURCE = r"(git\+https://|https://|\.\.?/)[\w.~+@:%/#=-]+"
+
+
+class Started(NamedTuple):
+    """What `start_project` did."""
+
+    written: list[Path]
+    kept: list[Path]  # files that were there already
+    install_from: str  # where the workflow gets stormgen; "" leaves it to a repository variable
+    repository: Path | None  # the top of the git repository, if the project is below it
+
+
+def start_project(folder: Path, install_from: str | None = None) -> Started:
+    """Write the example project with its built scripts, and a GitHub Actions workflow.
+
+    A folder that is a project already gets only the workflow. `install_from` is where the
+    workflow gets stormgen: by default the git URL that this copy was installed from, if any.
+    """
+    source = _installed_from() if install_from is None else _checked(install_from)
+    folder = Path(os.path.abspath(folder))
+    top = next((up for up in (folder, *folder.parents) if (up / ".git").exists()), folder)
+
+    is_project = os.path.lexists(folder / PROJECT_FILE)
+    files = {} if is_project else _example()
+    for name in files:
+        if os.path.lexists(folder / name):
+            raise StormgenError(
+                "the example project needs this name, and init overwrites nothing",
+                Place(shown(folder / name)),
+                "move the file, or start in a new folder with `stormgen init FOLDER`",
+            )
+    kept = [folder / PROJECT_FILE] if is_project else []
+    extras = {} if is_project else dict(_FOR_GIT)
+    extras[WORKFLOW] = _workflow(source, folder.relative_to(top))
+    for name, content in extras.items():
+        if os.path.lexists(folder / name):
+            kept.append(folder / name)
+        else:
+            files[name] = content
+    if not files:
+        raise StormgenError(
+            "this folder is a project already, and init overwrites nothing",
+            Place(shown(folder / PROJECT_FILE)),
+            "run `stormgen build`, or start another project with `stormgen init FOLDER`",
+        )
+
+    write_together({folder / name: content for name, content in files.items()})
+    return Started([folder / name for name in files], kept, source, None if top == folder else top)
+
+
+def _example() -> dict[str, bytes]:
+    """The example's files by name. It is built elsewhere, so that a failure leaves nothing."""
+    files = {name: (_STARTER / starter).read_bytes() for name, starter in _EXAMPLE.items()}
+    with TemporaryDirectory(prefix="stormgen-") as scratch:
+        write_together({Path(scratch, name): content for name, content in files.items()})
+        for script in load_project(Path(scratch)).scripts():
+            files[f"out/{script.name}.lua"] = build_script(script).text.encode("ascii")
+    return files
+
+
+def _workflow(source: str, within_repository: Path) -> bytes:
+    folder = within_repository.as_posix()
+    if "${{" in folder:
+        raise StormgenError(
+            "GitHub would run the '${{' in this folder's name", Place(folder), "rename the folder"
+        )
+    text = (_STARTER / "workflow.yml").read_text(encoding="utf-8")
+    values = {"@FOLDER@": json.dumps(folder, ensure_ascii=False), "@SOURCE@": f"'{source}'"}
+    return re.sub("@FOLDER@|@SOURCE@", lambda match: values[match[0]], text).encode()
+
+
+def _is_safe(source: str) -> bool:
+    return bool(re.fullmatch(_SOURCE, source)) and "@" not in urlsplit(source).netloc
+
+
+def _checked(source: str) -> str:
+    if not _is_safe(source):
+        raise StormgenError(
+            "the workflow needs a URL or a relative path to install stormgen from, with no user "
+            "name, password or query in it (stormgen is not on PyPI)",
+            hint="give git+https://HOST/OWNER/NAME@COMMIT, or the ./path of a committed wheel",
+        )
+    return source
+
+
+def _installed_from() -> str:
+    """The https git URL and commit that pip recorded for this copy, without any credentials."""
+    try:
+        record = json.loads(metadata.distribution("stormgen").read_text("direct_url.json") or "{}")
+    except metadata.PackageNotFoundError:
+        return ""
+    checkout = record.get("vcs_info", {})
+    if checkout.get("vcs") != "git":
+        return ""
+    url = urlsplit(record["url"])
+    source = f"git+{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}@{checkout['commit_id']}"
+    if "subdirectory" in record:
+        source += f"#subdirectory={record['subdirectory']}"
+    return source if _is_safe(source) else ""

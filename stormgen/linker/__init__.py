@@ -1,0 +1,1 @@
+"""Joining a script and the files that it requires into one Lua program."""

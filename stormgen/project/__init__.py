@@ -1,0 +1,1 @@
+"""From stormgen.toml to the scripts that it describes."""

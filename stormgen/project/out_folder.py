@@ -1,0 +1,33 @@
+"""Built scripts as they stand in out/, and whether they are what a build would write now."""
+
+import codecs
+import os
+from itertools import takewhile
+from pathlib import Path
+
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.files import read_bytes, shown
+from stormgen.base.source import SOURCE_LIMIT
+
+
+def read_output(path: Path) -> bytes:
+    """A built script, without git's CRLF conversion."""
+    return read_bytes(path, SOURCE_LIMIT).replace(b"\r\n", b"\n")
+
+
+def require_fresh(path: Path, text: str) -> None:
+    """Raise StormgenError, at the first line that differs, unless the file holds this text."""
+    hint = "run `stormgen build`, and commit out/"
+    if not os.path.lexists(path):
+        raise StormgenError("this script has not been built", Place(shown(path)), hint)
+    found, fresh = read_output(path), text.encode("ascii")
+    if found == fresh:
+        return
+    same = takewhile(lambda pair: pair[0] == pair[1], zip(found, fresh, strict=False))
+    line = 1 + sum(byte == ord("\n") for byte, _ in same)
+    message = f"stale: it has {len(found):,} characters, and a fresh build has {len(fresh):,}"
+    if len(found) == len(fresh):
+        message = "stale: it differs from a fresh build of the same size"
+    elif found.removeprefix(codecs.BOM_UTF8).rstrip() == fresh:
+        message = "stale: an editor has added a final newline or a byte order mark to it"
+    raise StormgenError(message, Place(shown(path), line), hint)

@@ -1,0 +1,128 @@
+"""From one script's settings to a `Script`: its parameters, its wiring and its whole Lua."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from stormgen.base.conversion import Where
+from stormgen.base.errors import StormgenError, suggest
+from stormgen.base.files import shown
+from stormgen.base.wiring import Property
+from stormgen.linker.require import load_source
+from stormgen.linker.text import placeholder_names
+from stormgen.project.script import Script
+from stormgen.project.settings import ScriptSettings, typed_path
+from stormgen.templating.catalog import library_paths
+from stormgen.templating.channels import ChannelMap
+from stormgen.templating.manifest import MAIN, UndeclaredError
+
+if TYPE_CHECKING:
+    from stormgen.project.project import Project
+
+
+def resolve_script(project: Project, name: str, settings: ScriptSettings, where: Where) -> Script:
+    """The script that the settings describe. `where` places each of them."""
+    resolve = _from_source if settings.template is None else _from_template
+    script = resolve(project, name, settings, where)
+    blocks = {block.label: block for block in script.wiring.properties}
+    for label, default in settings.properties.items():
+        if script.template and label in script.template.params:
+            message = f"'{label}' is a parameter of {script.template.name}"
+            hint = "set its value in params, and list it in tunable to get its property block"
+            raise StormgenError(message, where("properties", label), hint)
+        blocks[label] = Property(label, default)
+    return replace(
+        script,
+        wiring=replace(script.wiring, properties=tuple(blocks.values())),
+        budget=settings.budget,
+        hit_rate=settings.hit_rate,
+        airframe=settings.airframe,
+        scenario=settings.scenario,
+        plant=settings.plant or script.plant,
+        plant_place=where("plant") if settings.plant else script.plant_place,
+    )
+
+
+def _from_source(project: Project, name: str, settings: ScriptSettings, where: Where) -> Script:
+    if settings.tunable:
+        hint = "read the value with property.getNumber, and declare it in properties"
+        raise UndeclaredError("only a template has tunable parameters", where("tunable"), hint)
+    path = typed_path(project.root, settings.source or "", partial(where, "source"))
+    if not os.path.isfile(path):
+        place = project.place(name, "source") if not os.path.isabs(settings.source or "") else None
+        hint = "give the path from the folder of stormgen.toml" if place else "check the path"
+        raise StormgenError(f"there is no file {shown(path)}", place, hint)
+    source = load_source(
+        path, root=project.root, library_paths=project.library_paths, params=settings.params
+    )
+    if settings.params:
+        gains = (gain for block in settings.pid_blocks for gain in (block.kp, block.ki, block.kd))
+        used = placeholder_names(source.files) | {gain for gain in gains if isinstance(gain, str)}
+        for unused in (each for each in settings.params if each not in used):
+            hint = suggest(unused, used) if used else f'write "$${unused}" where its value goes'
+            message = f"{name} has no parameter '{unused}'"
+            raise UndeclaredError(message, where("params", unused), hint)
+    channels = ChannelMap(None, settings.params, where)
+    wiring = channels.wiring(settings.inputs, settings.outputs, settings.pid_blocks)
+    notes = tuple(
+        f"{signal.name} is inverted, but only a template is changed by that: negate it in the Lua"
+        for signal in (*wiring.inputs, *wiring.outputs)
+        if signal.inverted
+    )
+    return Script(name, source, wiring, settings.params, notes=notes)
+
+
+def _from_template(project: Project, name: str, settings: ScriptSettings, where: Where) -> Script:
+    from stormgen.templating.params import has_effect, resolve_params, tunable_properties
+    from stormgen.templating.template import Renderer
+
+    wanted = settings.template or ""
+    found = project.catalog.find(wanted)
+    if not found:
+        hint = suggest(wanted, project.catalog.names())
+        raise StormgenError(f"there is no template or preset '{wanted}'", where("template"), hint)
+    template, preset = found
+
+    params = resolve_params(template, preset, settings.params, partial(where, "params"))
+    channels = ChannelMap(template, params, where)
+    wiring = channels.wiring(settings.inputs, settings.outputs, settings.pid_blocks)
+    tunable = tunable_properties(
+        template, settings.tunable, params, channels.expressions, partial(where, "tunable")
+    )
+
+    renderer = Renderer(params, tunable, wiring)
+    source = load_source(
+        template.folder / MAIN,
+        root=project.root,
+        first_paths=library_paths(template),
+        library_paths=project.library_paths,
+        params=params,
+        render=renderer,
+    )
+    for unread in (each for each in tunable if each not in renderer.read):
+        message = f"{unread} cannot be tunable: the script does not read it"
+        raise StormgenError(message, where("tunable"), "take it out of tunable")
+
+    for side, signal in renderer.ignored_inversions():
+        message = f"{signal} cannot be inverted: {template.name} does not apply its sign"
+        hint = f"in the template, multiply its value by ${{{side}.{signal}.sign}}"
+        raise StormgenError(message, where(side, signal, "inverted"), hint)
+
+    idle = [
+        f"{each} has no effect unless {template.params[each].when}"
+        for each in dict.fromkeys([*settings.params, *settings.tunable])
+        if not has_effect(template, each, params)
+    ]
+    return Script(
+        name,
+        source._replace(files=(*source.files, template.file.path)),
+        replace(wiring, properties=tuple(tunable.values())),
+        params,
+        template,
+        plant=template.plant,
+        plant_place=template.file.place("plant"),
+        notes=(*idle, *channels.notes),
+    )

@@ -1,1 +1,0 @@
-"""From templates and players' files to one Lua program."""

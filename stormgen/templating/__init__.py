@@ -1,0 +1,1 @@
+"""Templates: their manifests, parameters and channels, and rendering them with Jinja."""

@@ -1,0 +1,50 @@
+"""Finding templates and presets by name, in a project's folder and among the built-in ones."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from stormgen.templating.manifest import MANIFEST, Template, load_template
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_IN_WHEEL = _PACKAGE / "templates"
+BUILT_IN = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "templates"
+
+
+def library_paths(template: Template) -> tuple[Path, ...]:
+    """The lib/ folder beside the template, then the built-in one."""
+    return tuple(dict.fromkeys((template.folder.parent / "lib", BUILT_IN / "lib")))
+
+
+class Catalog:
+    """The templates that a project can use. Its own hide built-in ones of the same name."""
+
+    def __init__(self, root: Path) -> None:
+        shelves = (root / "templates", BUILT_IN)
+        self._folders: dict[str, Path] = {}
+        for shelf in shelves:
+            for manifest in sorted(shelf.glob(f"*/{MANIFEST}")):
+                self._folders.setdefault(manifest.parent.name.casefold(), manifest.parent)
+        self._loaded: dict[Path, Template] = {}
+
+    def __iter__(self) -> Iterator[Template]:
+        return map(self._load, self._folders.values())
+
+    def _load(self, folder: Path) -> Template:
+        if folder not in self._loaded:
+            self._loaded[folder] = load_template(folder)
+        return self._loaded[folder]
+
+    def names(self) -> list[str]:
+        """Every template, each followed by its presets."""
+        return [name for template in self for name in (template.name, *template.presets)]
+
+    def find(self, name: str) -> tuple[Template, str | None] | None:
+        """The template that `name` stands for, and the preset if it names one."""
+        folded = name.casefold()
+        if folded in self._folders:
+            return self._load(self._folders[folded]), None
+        for template in self:
+            for preset in template.presets:
+                if preset.casefold() == folded:
+                    return template, preset
+        return None

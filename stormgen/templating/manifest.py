@@ -1,0 +1,110 @@
+"""What a template.toml declares: parameters, signals, PID blocks, rules and presets."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, structs
+
+from stormgen.base.conversion import convert
+from stormgen.base.errors import StormgenError
+from stormgen.base.outputs import require_file_name
+from stormgen.base.toml_file import TomlFile
+
+MANIFEST = "template.toml"
+MAIN = "main.lua"
+
+
+class UndeclaredError(StormgenError):
+    """A setting names a parameter or a signal that the script does not have."""
+
+
+class Table(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A table of a TOML file, in which an unknown key is an error."""
+
+
+class Param(Table, kw_only=True):
+    """A value that the player may set."""
+
+    type: Literal["number", "integer", "boolean", "choice"] = "number"
+    default: Any
+    min: float | None = None
+    max: float | None = None
+    choices: list[str] = []
+    unit: str = ""
+    help: str = ""
+    when: str = ""  # an expression over the parameters; where it is false, this has no effect
+    tune: bool = False  # `stormgen tune` searches it
+
+
+class SignalSpec(Table, kw_only=True):
+    """A `wiring.Signal` as it is declared. Text in place of a number is an expression."""
+
+    name: str = ""  # only where no key names it
+    channel: int | str
+    kind: Literal["number", "boolean"] = "number"
+    count: int | str = 1
+    inverted: bool = False
+    unit: str = ""
+    help: str = ""
+    node: str = ""
+    node_channel: int | str = 0
+    when: str = ""
+
+
+class PidBlockSpec(Table, kw_only=True):
+    """A `wiring.PidBlock` as it is declared. A gain is a number or a parameter's name."""
+
+    setpoint: str
+    process: str
+    drives: SignalSpec
+    kp: float | str = 0.0
+    ki: float | str = 0.0
+    kd: float | str = 0.0
+    when: str = ""
+
+
+class Rule(Table):
+    """A combination of parameters that makes no sense."""
+
+    when: str
+    error: str
+
+
+class Preset(Table):
+    """A named set of parameters."""
+
+    description: str = ""
+    params: dict[str, Any] = {}
+
+
+class Manifest(Table):
+    """The whole of a template.toml."""
+
+    description: str = ""
+    reference: str | None = None
+    plant: str | None = None
+    tolerance: Annotated[float, Meta(ge=0, le=1)] = 1e-4
+    params: dict[str, Param] = {}
+    inputs: dict[str, SignalSpec] = {}
+    outputs: dict[str, SignalSpec] = {}
+    pid_blocks: list[PidBlockSpec] = []
+    rules: list[Rule] = []
+    presets: dict[str, Preset] = {}
+
+
+class Template(Manifest, kw_only=True):
+    """A manifest, and where it is."""
+
+    name: str
+    folder: Path
+    file: TomlFile
+
+
+def load_template(folder: Path) -> Template:
+    """Read the template in `folder`."""
+    file = TomlFile(folder / MANIFEST)
+    manifest = convert(file.data, Manifest, file.place)
+    for preset in manifest.presets:
+        require_file_name(preset, partial(file.place, "presets", preset))
+    return Template(**structs.asdict(manifest), name=folder.name, folder=folder, file=file)

@@ -1,0 +1,121 @@
+"""Parameters: from defaults, a preset and the player's settings to checked values."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from stormgen.base.conversion import Where
+from stormgen.base.errors import StormgenError, suggest
+from stormgen.base.toml_file import spelt
+from stormgen.base.wiring import Property
+from stormgen.templating.jinja import evaluate, names_in
+from stormgen.templating.manifest import Param, Template, UndeclaredError
+
+_LARGEST = 1e38  # a channel or a property block holds no more
+_RESERVED = ("inputs", "outputs", "budget", "tunable", "params", "properties")
+
+
+def allowed(param: Param) -> str:
+    """The values that a parameter takes, in words."""
+    if param.type == "choice":
+        return "one of " + ", ".join(param.choices)
+    if param.type == "boolean":
+        return "true or false"
+    words = ["a number" if param.type == "number" else "a whole number"]
+    if param.min is not None:
+        words.append(f"from {param.min:g}")
+    if param.max is not None:
+        words.append(f"{'up to' if param.min is None else 'to'} {param.max:g}")
+    return " ".join([*words, param.unit]).strip()
+
+
+def _checked(name: str, param: Param, value: Any, where: Where) -> Any:
+    """`value` in the parameter's own type."""
+    hint = f"the default is {spelt(param.default)}"
+    if param.type == "choice":
+        for choice in param.choices:
+            if choice.casefold() == str(value).casefold():
+                return choice
+        hint = suggest(str(value), param.choices)
+    elif isinstance(value, str):
+        hint += ", written with no quotes and no unit"
+    elif param.type == "boolean":
+        if isinstance(value, bool):
+            return value
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        low = -_LARGEST if param.min is None else param.min
+        high = _LARGEST if param.max is None else param.max
+        if low <= value <= high and (param.type == "number" or value % 1 == 0):
+            return float(value) if param.type == "number" else int(value)
+    raise StormgenError(f"{name} must be {allowed(param)}, not {spelt(value)}", where(), hint)
+
+
+def _declared(template: Template, name: str, where: Where) -> Param:
+    if name not in template.params:
+        hint = suggest(name, template.params)
+        for side, signals in (("inputs", template.inputs), ("outputs", template.outputs)):
+            if name in signals:
+                hint = f"it is a signal: did you mean '{side}.{name}'?"
+        raise UndeclaredError(f"{template.name} has no parameter '{name}'", where(), hint)
+    return template.params[name]
+
+
+def resolve_params(
+    template: Template, preset: str | None, given: Mapping[str, Any], where: Where
+) -> dict[str, Any]:
+    """Every parameter's value. `where` places a name in `given`."""
+    in_manifest: Where = template.file.place
+    values = {}
+    for name, param in template.params.items():
+        at = partial(in_manifest, "params", name)
+        if name in _RESERVED or not name.isidentifier():
+            hint = f"use letters, digits and _, and none of: {', '.join(_RESERVED)}"
+            raise StormgenError(f"'{name}' cannot name a parameter", at(), hint)
+        values[name] = _checked(name, param, param.default, partial(at, "default"))
+
+    layers = [(given, where)]
+    if preset:
+        at = partial(in_manifest, "presets", preset, "params")
+        layers.insert(0, (template.presets[preset].params, at))
+    for layer, at_layer in layers:
+        for name, value in layer.items():
+            at = partial(at_layer, name)
+            values[name] = _checked(name, _declared(template, name, at), value, at)
+
+    for index, rule in enumerate(template.rules):
+        at = partial(in_manifest, "rules", index, "when")
+        if evaluate(rule.when, values, at):
+            names = sorted(names_in(rule.when) & values.keys())
+            culprit = next((name for name in reversed([*given]) if name in names), None)
+            now = ", ".join(f"{name} = {spelt(values[name])}" for name in names)
+            place = where(culprit) if culprit else at()
+            raise StormgenError(rule.error, place, f"change one of: {now}")
+    return values
+
+
+def has_effect(template: Template, name: str, values: Mapping[str, Any]) -> bool:
+    """Whether the parameter's `when` holds for these values."""
+    when = template.params[name].when
+    where = partial(template.file.place, "params", name, "when")
+    return not when or bool(evaluate(when, values, where))
+
+
+def tunable_properties(
+    template: Template,
+    names: Sequence[str],
+    values: Mapping[str, Any],
+    wiring_expressions: Iterable[str],
+    where: Where,
+) -> dict[str, Property]:
+    """A property block for each of the named parameters that has an effect."""
+    blocks = {}
+    fixed = {name for text in wiring_expressions for name in names_in(text)} if names else set()
+    for name in names:
+        param = _declared(template, name, where)
+        if param.type == "choice" or name in fixed:
+            job = "selects the code that is built" if param.choices else "decides the wiring"
+            message = f"{name} cannot be tunable: it {job}"
+            raise StormgenError(message, where(), "take it out of tunable")
+        if has_effect(template, name, values):
+            blocks[name] = Property(name, values[name], param.unit, param.help)
+    return blocks

@@ -1,0 +1,211 @@
+"""Rendering a template's Lua files, with each line traced back to the line that made it.
+
+A line that starts with `--%` is a Jinja statement, and `${...}` is a value. Neither is valid Lua
+outside a comment or a string, so Lua's own `{{1,2}}` and `{#t}` need no escaping.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from types import CodeType, SimpleNamespace
+from typing import Any
+
+from jinja2 import Template, TemplateSyntaxError, Undefined, nodes
+
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.source import SOURCE_LIMIT, Source
+from stormgen.base.wiring import Property, Signal, Wiring
+from stormgen.lua.literals import literal
+from stormgen.templating.jinja import BLOCK_END, BLOCK_START, FAULTS, Environment, explain
+
+_STATEMENT = re.compile(r"\s*--%\s*([a-z]+)\b.*")
+_STATEMENTS = ("if", "elif", "else", "endif", "for", "endfor", "set", "raw", "endraw")
+_LINE_NUMBER = "\ud803"  # ends each line of Lua, before its number; no decoded file holds it
+
+
+class _Channel(int):
+    """`outputs.yaw` in a template: its channel, which also knows how the part is mounted."""
+
+    def __new__(cls, signal: Signal) -> "_Channel":
+        return super().__new__(cls, signal.channel)
+
+    def __init__(self, signal: Signal) -> None:
+        self.channel = signal.channel
+        self.count = signal.count
+        self.ignored = signal.inverted  # until the template asks
+        self._inverted = signal.inverted
+
+    @property
+    def inverted(self) -> bool:
+        self.ignored = False
+        return self._inverted
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.inverted else 1
+
+
+class _Tunable:
+    """A parameter that has no value until the script runs."""
+
+    def __init__(self, block: Property) -> None:
+        self.block = block
+
+    def read(self) -> str:
+        label = literal(self.block.label)
+        if isinstance(self.block.default, bool):
+            return f"property.getBool({label})"
+        number = f"property.getNumber({label})"
+        return f"math.floor({number} + 0.5)" if isinstance(self.block.default, int) else number
+
+
+class Renderer:
+    """Renders the files of one script. `read` collects the tunable parameters that they use."""
+
+    def __init__(
+        self, params: Mapping[str, Any], tunable: Mapping[str, Property], wiring: Wiring
+    ) -> None:
+        self.read: set[str] = set()
+        self._tunable = tunable
+        self._names = {
+            **params,
+            **{name: _Tunable(block) for name, block in tunable.items()},
+            "inputs": SimpleNamespace(**{s.name: _Channel(s) for s in wiring.inputs}),
+            "outputs": SimpleNamespace(**{s.name: _Channel(s) for s in wiring.outputs}),
+        }
+
+    def __call__(self, source: Source) -> Source:
+        """One file, rendered."""
+        if b"${" not in source.text and b"--%" not in source.text:
+            return source
+        environment = Environment(self._as_lua)
+        try:
+            tree, code = _compiled(_as_jinja(source))
+            if self._tunable:
+                self._refuse_tunable_in_logic(tree, source)
+            pieces, size = [], 0
+            template = Template.from_code(environment, code, environment.globals)
+            for piece in template.generate(self._names):
+                pieces.append(piece)
+                size += len(piece)
+                if size > 8 * SOURCE_LIMIT:  # line numbers included
+                    raise OverflowError("this template makes too much text")
+        except TemplateSyntaxError as error:
+            raise _syntax_error(error, source) from None
+        except FAULTS as error:
+            raise explain(error, _place(source, _failed_line(error)), self._names) from None
+
+        *marked, _ = re.split(f"{_LINE_NUMBER}(\\d+)\n", "".join(pieces))
+        lines, origins = [], []
+        for text, number in zip(marked[::2], marked[1::2], strict=True):
+            for line in text.encode("utf-8", "surrogateescape").split(b"\n"):
+                lines.append(line)
+                origins.append(source.origins[int(number) - 1])
+        return Source(b"\n".join(lines), tuple(origins) or source.origins[:1], source.files)
+
+    def ignored_inversions(self) -> list[tuple[str, str]]:
+        """The side and name of each inverted signal that no file has treated as such."""
+        return [
+            (side, name)
+            for side in ("inputs", "outputs")
+            for name, channel in vars(self._names[side]).items()
+            if channel.ignored
+        ]
+
+    def _as_lua(self, value: Any) -> str:
+        if isinstance(value, _Tunable):
+            self.read.add(value.block.label)
+            return value.read()
+        return _literal(value)
+
+    def _refuse_tunable_in_logic(self, tree: nodes.Template, source: Source) -> None:
+        """A tunable parameter may stand only as a whole `${name}`."""
+        printed = {id(node) for output in tree.find_all(nodes.Output) for node in output.nodes}
+        for node in tree.find_all(nodes.Name):
+            if node.name in self._tunable and id(node) not in printed:
+                raise StormgenError(
+                    f"{node.name} cannot be tunable: the template needs its value to make the code",
+                    _place(source, node.lineno),
+                    "take it out of tunable",
+                )
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, Undefined):
+        return str(value)  # raises
+    if isinstance(value, _Channel):
+        value = int(value)
+    elif isinstance(value, float) and value.is_integer() and abs(value) < 1e5:
+        value = int(value)  # shorter, and too small for a product to wrap around
+    elif not isinstance(value, int | float | str):
+        raise TypeError("this is not a number, a boolean or text")
+    text = literal(value)
+    return f"({text})" if text.startswith("-") else text  # a-${b} must not become a comment
+
+
+@lru_cache
+def _compiled(jinja: str) -> tuple[nodes.Template, CodeType]:
+    """Kept, because compiling costs ten times rendering, and scripts share their files."""
+    environment = Environment(_literal)
+    tree = environment.parse(jinja)
+    return tree, environment.compile(tree)
+
+
+def _as_jinja(source: Source) -> str:
+    """The file in Jinja's syntax, line for line."""
+    lines = []
+    for number, line in enumerate(source.text.decode("utf-8", "surrogateescape").split("\n"), 1):
+        statement = _STATEMENT.fullmatch(line)
+        if not statement:
+            lines.append(f"{line}{_LINE_NUMBER}{number}\n")
+        elif statement[1] in _STATEMENTS:
+            lines.append(f"{BLOCK_START}{line[statement.start(1) :]}\n{BLOCK_END}")
+        else:
+            hint = f"the statements are {', '.join(_STATEMENTS)}"
+            if statement[1] in ("include", "import", "from", "extends"):
+                hint = 'take in another file with require("name"); no file can take in itself'
+            raise StormgenError(
+                f"a template has no statement '{statement[1]}'", _place(source, number), hint
+            )
+    return "".join(lines)
+
+
+def _place(source: Source, line: int) -> Place:
+    lines = source.text.rstrip().split(b"\n")
+    line = min(line, len(lines))
+    text = lines[line - 1].decode("utf-8", "replace").strip()[:200] if line else ""
+    return source.place(line)._replace(text=text)
+
+
+def _failed_line(error: Exception) -> int:
+    """Jinja rewrites a traceback so that its frames stand for the template's lines."""
+    line, frame = 0, error.__traceback__
+    while frame:
+        if frame.tb_frame.f_code.co_filename == "<template>":
+            line = frame.tb_lineno
+        frame = frame.tb_next
+    return line
+
+
+def _syntax_error(error: TemplateSyntaxError, source: Source) -> StormgenError:
+    message, line = error.message or "", error.lineno
+    hint = "correct this line of the template"
+    if ascii(_LINE_NUMBER) in message:
+        message, hint = "this ${ is not closed on its line", "add the }"
+    elif "end of template" in message:
+        message, line = "this statement is never closed", _last_unclosed(source) or line
+        hint = "end each `--% if` with `--% endif`, and each `--% for` with `--% endfor`"
+    elif re.search("(unexpected|got) 'end of statement", message):
+        line -= 1  # Jinja found the fault at the statement's end, which is on the next line
+    return StormgenError(message, _place(source, line), hint)
+
+
+def _last_unclosed(source: Source) -> int:
+    opened = []
+    for number, line in enumerate(source.text.decode("latin-1").split("\n"), 1):
+        statement = _STATEMENT.fullmatch(line)
+        if statement and statement[1] in ("if", "for"):
+            opened.append(number)
+        elif statement and statement[1] in ("endif", "endfor") and opened:
+            opened.pop()
+    return opened[-1] if opened else 0

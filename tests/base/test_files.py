@@ -1,0 +1,66 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from stormgen.base.errors import StormgenError
+from stormgen.base.files import read_bytes, write_atomically, write_together
+
+
+def test_a_write_makes_its_folders_and_leaves_nothing_else(tmp_path):
+    write_atomically(tmp_path / "出力 先" / "a.lua", b"x=1\n")
+    assert [path.read_bytes() for path in (tmp_path / "出力 先").iterdir()] == [b"x=1\n"]
+
+
+def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    path = tmp_path / "a.lua"
+    path.write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(path, b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.parametrize("last", ["folder", "kept.lua/below", "open.lua"])
+def test_files_are_replaced_together_or_not_at_all(tmp_path, monkeypatch, last):
+    def as_on_windows(scratch, target):
+        if target.name == "open.lua":
+            raise PermissionError(13, "Access is denied")
+        os.replace(scratch, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    (tmp_path / "folder").mkdir()
+    before = {tmp_path / name: name.encode() for name in ("kept.lua", "open.lua")}
+    for path, content in before.items():
+        path.write_bytes(content)
+    with pytest.raises(StormgenError, match=f"{last}: cannot write"):
+        write_together({tmp_path / name: b"new" for name in ("kept.lua", "new.lua", last)})
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    write_atomically(pipe, b"x=1")
+    assert pipe.is_fifo()
+    assert os.read(reader, 10) == b"x=1"
+    os.close(reader)
+
+
+def test_a_folder_is_not_replaced(tmp_path):
+    with pytest.raises(StormgenError, match="cannot write"):
+        write_atomically(tmp_path, b"x=1")
+    assert tmp_path.is_dir()
+
+
+def test_a_file_over_the_limit_is_refused(tmp_path):
+    path = tmp_path / "a.lua"
+    path.write_bytes(b"12345")
+    assert read_bytes(path, 5) == b"12345"
+    with pytest.raises(StormgenError, match="over the limit of 4 bytes"):
+        read_bytes(path, 4)

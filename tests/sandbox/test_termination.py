@@ -1,0 +1,72 @@
+"""Only a script that cannot run away goes uncounted."""
+
+import pytest
+
+from stormgen.sandbox import RunawayError, SandboxBatch, runtime
+from stormgen.sandbox.termination import is_brief
+
+DOUBLING = "function f0() end " + " ".join(
+    f"function f{n + 1}() f{n}() f{n}() end" for n in range(40)
+)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "get = input.getNumber function onTick() output.setNumber(1, math.cos(get(1))) end",
+        "p = function(p) return p.x end function onTick() for i = 0, 6, 2 do p{x = i} end end",
+        "local function f() return property.getNumber('N') end x = f() + f()",
+    ],
+)
+def test_plain_arithmetic_is_brief(script):
+    assert is_brief(script.encode())
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "while x do end",
+        "repeat until x",
+        "::again:: goto again",
+        "for _ in math.random do end",
+        "for i = 1, x do end",
+        "for i = 2, 1, 0 do end",
+        "for i = 1, 2, 1e-9 do end",
+        "for i = 0x7ffffffffffffffe, 0x7fffffffffffffff do end",
+        "for i = 1, 999 do for j = 1, 999 do end end",
+        "function f() for i = 1, 999 do end end for j = 1, 999 do f() end",
+        "local function f() return f() end",
+        "function f() end function g() f() end function f() g() end",
+        "function f() g() end g = f",
+        "function f(g) g(g) end f(f)",
+        "function f() (x or f)() end",
+        "t = {} function t.f() t.f() end",
+        "function f() return function() g() end end g = f()",
+        "function f() _ENV.f() end",
+        "function f() t.f() end t = _ENV",
+        "t = {} function f(_ENV, u) function g() u.g() end end f(t, t)",
+        "s = s .. s",
+        "s = ('x'):rep(1e7)",
+        "s = ('x')[property.getText('a')]",
+        "table.unpack(t)",
+        "x = = 1",
+        pytest.param(DOUBLING, id="doubling"),
+        pytest.param("if x then " + "elseif x then " * 2000 + "end", id="deep"),
+    ],
+)
+def test_anything_in_doubt_is_not(script):
+    assert not is_brief(script.encode())
+
+
+def test_a_brief_script_still_has_its_errors_placed_and_its_memory_limited(monkeypatch):
+    fleet = SandboxBatch("function onTick()\nx = y + 1 end", 1, inputs=[])
+    fleet.tick(b"")
+    assert fleet.errors[0].place.line == 2
+
+    monkeypatch.setattr(runtime, "MEMORY_LIMIT", 2 << 20)
+    script = "function onTick() for i = 1, 999 do t = {t} end end"
+    assert is_brief(script.encode())
+    fleet = SandboxBatch(script, 2, inputs=[])
+    with pytest.raises(RunawayError, match="MB of memory"):
+        for _ in range(100):
+            fleet.tick(b"")
