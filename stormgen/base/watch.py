@@ -27,9 +27,9 @@ class Dependencies:
         """Note files that the result depends on, present or not, or folders of modules."""
         self.files.update(path.resolve() for path in paths)
 
-    def wrote(self, path: Path) -> None:
-        """Note an output, so that writing it does not start another build."""
-        self.outputs.add(path.resolve())
+    def wrote(self, *paths: Path) -> None:
+        """Note outputs, so that writing them does not start another build."""
+        self.outputs.update(path.resolve() for path in paths)
 
     def include(self, path: Path) -> bool:
         """After a failure any source may be the cure, such as the module that was missing."""

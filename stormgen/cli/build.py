@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,10 +14,8 @@ from stormgen.cli.options import block_options, copy_and_say, output_option, sav
 
 if TYPE_CHECKING:
     from stormgen.base.watch import Dependencies
-    from stormgen.jobs.build import Built
+    from stormgen.jobs.builder import Builder, Written
     from stormgen.jobs.inject import Injected
-    from stormgen.project.project import Project
-    from stormgen.project.script import Script
 
 
 @click.command("build")
@@ -38,29 +36,38 @@ if TYPE_CHECKING:
 )
 @block_options
 @click.option("--watch", is_flag=True, help="Build again whenever a file changes, until Ctrl-C.")
-def command(watch: bool, game: bool, **options: Any) -> None:
+def command(
+    names: tuple[str, ...],
+    overrides: dict[str, Any],
+    output: str | None,
+    readable: bool,
+    watch: bool,
+    game: bool,
+    **destinations: Any,
+) -> None:
     """Render, optimize and verify scripts, and write each to out/NAME.lua.
 
     NAME is a script of the project, or else a template, a preset or a Lua file. With no NAME it
     builds every script of the project, or `guidance` where there is no stormgen.toml. If any
     script fails, nothing is written.
     """
-    job = _Job(**options)
-    if (job.block or job.several or game) and not job.into:
+    from stormgen.jobs.builder import Builder
+    from stormgen.project.project import find_root
+
+    run = _Run(Builder(tuple(dict.fromkeys(names)), overrides, output, readable), **destinations)
+    if (run.block or run.several or game) and not run.into:
         raise click.UsageError("--block, --all and --game need --into FILE.xml")
-    if job.readable and job.into:
+    if readable and run.into:
         raise click.UsageError("--into takes the minified script: leave out --readable")
-    if job.into:
-        job.into = saved_file(job.into, game, job.block, job.several)
+    run.into = run.into and saved_file(run.into, game, run.block, run.several)
     if not watch:
-        job.run()
+        run()
         return
 
     from stormgen.base import watch as watcher
-    from stormgen.project.project import find_root
 
     def rebuild(used: Dependencies) -> None:
-        job.run(used)
+        run(used)
         click.echo("watching for changes; Ctrl-C stops", err=True)
 
     with suppress(KeyboardInterrupt):
@@ -71,104 +78,44 @@ def _report_error(error: StormgenError) -> None:
     click.echo(f"error: {error}", err=True)
 
 
-def _state(script: Script) -> object:
-    """Differs whenever the script needs building again, so that a watcher skips the others."""
-    from stormgen.jobs.build import dependencies
-
-    saved = []
-    for path in dependencies(script):
-        with suppress(OSError):  # the build says what is missing
-            saved.append(path.stat().st_mtime_ns)
-    return replace(script, template=None), saved
-
-
 @dataclass
-class _Job:
-    """The command's options and, while watching, what it has delivered so far."""
+class _Run:
+    """Runs a builder, reports its results, and sends them where the options say."""
 
-    names: tuple[str, ...]
-    overrides: dict[str, Any]
-    output: str | None
-    readable: bool
+    builder: Builder
     copy: bool
     into: Path | None
     block: str | None
     several: bool
-    _earlier: dict[str, Built] = field(default_factory=dict)
-    _states: dict[str, object] = field(default_factory=dict)
     _injected: Injected | None = None
 
-    def run(self, used: Dependencies | None = None) -> None:
-        from stormgen.base.files import write_together
-        from stormgen.base.outputs import require_separate
-        from stormgen.jobs.build import dependencies
-        from stormgen.project.project import PROJECT_FILE, Project, find_root
+    def __call__(self, used: Dependencies | None = None) -> None:
+        from stormgen.project.project import PROJECT_FILE, load_project
 
-        root = find_root()
+        project = load_project()
         if used:
-            used.read([root / PROJECT_FILE])
-        project = Project(root)
-        single = self.output or self.copy or self.into
-        if single and len(self.names or project.default_names()) > 1:
-            listed = ", ".join(self.names or project.names)
-            message = f"-o, --copy and --into take one script: name one of {listed}"
-            raise StormgenError(message) if self._earlier else click.UsageError(message)
-        scripts = project.scripts(self.overrides, tuple(dict.fromkeys(self.names)))
-        read = [path for script in scripts for path in dependencies(script)]
-        if used:
-            used.read([*read, *project.library_paths])
-        paths = [self._path(project, script) for script in scripts]
-        precious = [*read, root / PROJECT_FILE, *project.source_files().values()]
-        require_separate(filter(None, paths), precious)
+            used.read([project.root / PROJECT_FILE])
+        names = self.builder.names or project.default_names()
+        if len(names) > 1 and (self.builder.output or self.copy or self.into):
+            message = f"-o, --copy and --into take one script: name one of {', '.join(names)}"
+            raise StormgenError(message) if self.builder.results else click.UsageError(message)
+        for result in self.builder.run(project, used):
+            if isinstance(result, StormgenError):
+                _report_error(result)
+            else:
+                self._deliver(result, heading=len(names) > 1)
 
-        states = {script.name: _state(script) for script in scripts}
-        changed = [each for each in scripts if states[each.name] != self._states.get(each.name)]
-        results = [(built, self._path(project, built.script)) for built in self._build_all(changed)]
-        write_together({path: self._content(built) for built, path in results if path})
-        for built, path in results:
-            if used and path:
-                used.wrote(path)
-            self._deliver(built, path, heading=len(scripts) > 1)
-        self._states = states
-
-    def _path(self, project: Project, script: Script) -> Path | None:
-        """Where the script goes; None for standard output."""
-        if self.output:
-            return None if self.output == "-" else Path(self.output)
-        return None if self.readable else project.out_path(script.name)
-
-    def _build_all(self, scripts: list[Script]) -> list[Built]:
-        from stormgen.jobs.build import build_script
-
-        results, errors = [], []
-        for script in scripts:
-            try:
-                results.append(build_script(script, fit=not self.readable))
-            except StormgenError as error:
-                if len(scripts) == 1:
-                    raise
-                _report_error(error)
-                errors.append(script.name)
-        if errors:
-            raise StormgenError(f"nothing was written, because of {', '.join(errors)}")
-        return results
-
-    def _content(self, built: Built) -> bytes:
-        return built.script.source.text if self.readable else built.text.encode("ascii")
-
-    def _deliver(self, built: Built, path: Path | None, heading: bool) -> None:
-        """Report a written script, and send it wherever else it goes."""
+    def _deliver(self, written: Written, heading: bool) -> None:
         from stormgen.cli.build_report import print_warnings, report
 
-        name, content = built.script.name, self._content(built)
+        built, content, path, earlier = written
         if not path:
-            click.echo(f"-- {name}\n".encode() + content + b"\n" if heading else content, nl=False)
+            title = f"-- {built.script.name}\n".encode()
+            click.echo(title + content + b"\n" if heading else content, nl=False)
         print_warnings(built)
-        text = report(built, None if self.readable else path, self._earlier.get(name))
-        gap = "\n" if heading and name not in self._earlier else ""
+        text = report(built, None if self.builder.readable else path, earlier)
+        gap = "\n" if heading and not earlier else ""
         click.echo(text + gap if path else f"\n{text}", err=not path)
-        self._earlier[name] = built
-
         if self.copy:
             copy_and_say(content.decode("utf-8", "replace"))
         if self.into:

@@ -38,9 +38,8 @@ def command(
     """
     if max_growth and against is None:
         raise click.UsageError("--max-growth needs --against GITREF")
-    from stormgen.base.errors import StormgenError
     from stormgen.cli import size_report
-    from stormgen.jobs.size import measure_sizes
+    from stormgen.jobs.size import measure_sizes, require_sound
     from stormgen.project.project import load_project
 
     sizes = measure_sizes(load_project(), names, against)
@@ -50,13 +49,4 @@ def command(
         click.echo(size_report.as_markdown(sizes, against).encode())  # UTF-8 on any console
     else:
         click.echo(size_report.as_text(sizes, in_full=bool(names)))
-
-    for error in (size.error for size in sizes if size.error):
-        raise error
-    if max_growth and (grown := [size for size in sizes if size.grew_past(*max_growth)]):
-        limit = f"{max_growth[0]:g}{'%' if max_growth[1] else ' characters'}"
-        listed = ", ".join(f"{size.name} ({size.change:+,})" for size in grown)
-        raise StormgenError(
-            f"grown by more than {limit} since {against}: {listed}",
-            hint="shorten it, or raise --max-growth",
-        )
+    require_sound(sizes, against, max_growth)

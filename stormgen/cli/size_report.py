@@ -97,14 +97,14 @@ def _summary(sizes: list[Size]) -> tuple[list[str], list[list[str]]]:
 
 
 def _costs(size: Size, most: int | None) -> list[tuple[str, str, str]]:
-    rows = [(f"{count:,}", name, _brief(place)) for name, place, count in size.functions[:most]]
+    rows = [(f"{count:,}", name, _shortened(place)) for name, place, count in size.functions[:most]]
     if rest := size.functions[len(rows) :]:
         total = sum(function.characters for function in rest)
         rows.append((f"{total:,}", f"{len(rest)} more", "name the script to list them"))
     return [*rows, *map(_feature, size.features)]
 
 
-def _brief(place: Place) -> str:
+def _shortened(place: Place) -> str:
     """A place without the folder that stormgen is installed in."""
     built_in, text = f"{shown(BUILT_IN)}/", str(place)
     return f"templates/{text.removeprefix(built_in)}" if text.startswith(built_in) else text

@@ -19,7 +19,7 @@ from stormgen.jobs.minify import require_fit
 from stormgen.lint import Finding, lint_script
 from stormgen.lint.finding import errors_in
 from stormgen.project.lookup import names_a_callback, project_for, script_behind, scripts_in
-from stormgen.project.out_folder import require_fresh
+from stormgen.project.out_folder import require_up_to_date
 from stormgen.project.project import PROJECT_FILE, Project, load_project
 from stormgen.project.script import Script
 from stormgen.sandbox import ScriptError, check_syntax
@@ -119,7 +119,7 @@ def _stray_outputs(project: Project) -> Iterator[Finding]:
     built = {name.casefold() for name in project.names}
     for path in sorted(project.out_path("any").parent.glob("*.lua")) if built else ():
         if path.stem.casefold() not in built:
-            message = "no script of the project builds this file, so nothing keeps it fresh"
+            message = "no script of the project builds this file, so nothing keeps it up to date"
             hint = f"delete it, or add [scripts.{path.stem}] to {PROJECT_FILE}"
             yield Finding("stray-output", "warning", message, Place(shown(path)), hint)
 
@@ -170,7 +170,7 @@ def _check_script(checked: Checked, script: Script, project: Project, output: Pa
             _require_fit(script, project, minified)
         if output:
             with checked.noting("stale-output"):
-                require_fresh(output, minified.text)
+                require_up_to_date(output, minified.text)
         if script.hit_rate is not None and is_sound:
             with checked.noting("hit-rate"):
                 _require_hits(checked, script, project, minified.text)

@@ -114,6 +114,19 @@ def measure_sizes(
     return _compared(project, sizes, against, with_removed=not names)
 
 
+def require_sound(
+    sizes: list[Size], against: str | None, max_growth: tuple[float, bool] | None
+) -> None:
+    """Raise StormgenError if a script does not build, or `Size.grew_past(*max_growth)`."""
+    for error in (size.error for size in sizes if size.error):
+        raise error
+    if max_growth and (grown := [size for size in sizes if size.grew_past(*max_growth)]):
+        limit = f"{max_growth[0]:g}{'%' if max_growth[1] else ' characters'}"
+        listed = ", ".join(f"{size.name} ({size.change:+,})" for size in grown)
+        message = f"grown by more than {limit} since {against}: {listed}"
+        raise StormgenError(message, hint="shorten it, or raise --max-growth")
+
+
 def _compared(
     project: Project, sizes: dict[str, Size], against: str, with_removed: bool
 ) -> list[Size]:

@@ -15,19 +15,19 @@ def read_output(path: Path) -> bytes:
     return read_bytes(path, SOURCE_LIMIT).replace(b"\r\n", b"\n")
 
 
-def require_fresh(path: Path, text: str) -> None:
+def require_up_to_date(path: Path, text: str) -> None:
     """Raise StormgenError, at the first line that differs, unless the file holds this text."""
     hint = "run `stormgen build`, and commit out/"
     if not os.path.lexists(path):
         raise StormgenError("this script has not been built", Place(shown(path)), hint)
-    found, fresh = read_output(path), text.encode("ascii")
-    if found == fresh:
+    found, built = read_output(path), text.encode("ascii")
+    if found == built:
         return
-    same = takewhile(lambda pair: pair[0] == pair[1], zip(found, fresh, strict=False))
+    same = takewhile(lambda pair: pair[0] == pair[1], zip(found, built, strict=False))
     line = 1 + sum(byte == ord("\n") for byte, _ in same)
-    message = f"stale: it has {len(found):,} characters, and a fresh build has {len(fresh):,}"
-    if len(found) == len(fresh):
+    message = f"stale: it has {len(found):,} characters, and a fresh build has {len(built):,}"
+    if len(found) == len(built):
         message = "stale: it differs from a fresh build of the same size"
-    elif found.removeprefix(codecs.BOM_UTF8).rstrip() == fresh:
+    elif found.removeprefix(codecs.BOM_UTF8).rstrip() == built:
         message = "stale: an editor has added a final newline or a byte order mark to it"
     raise StormgenError(message, Place(shown(path), line), hint)

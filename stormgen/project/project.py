@@ -92,7 +92,7 @@ class Project:
 
         An override changes each script that has such a setting. At least one must have it.
         """
-        from stormgen.project.settings import set_place
+        from stormgen.project.overrides import set_place
         from stormgen.templating.manifest import UndeclaredError
 
         names = names or self.default_names()
@@ -121,8 +121,9 @@ class Project:
 
         `overrides` are `--set`'s keys with their values: {"law": "pursuit", "outputs.yaw": 2}.
         """
-        from stormgen.project.resolve import resolve_script
-        from stormgen.project.settings import override
+        from stormgen.project.overrides import apply_overrides
+        from stormgen.project.resolve import Folders, resolve_script
+        from stormgen.project.settings import ScriptSettings
 
         name, table = self._find(name_or_file)
 
@@ -130,7 +131,11 @@ class Project:
             in_project = table is self._tables.get(name)
             return (self.place(name, *keys) if in_project else None) or Place(name)
 
-        return resolve_script(self, name, *override(table, overrides or {}, in_file))
+        settings, where = apply_overrides(
+            ScriptSettings, table, overrides or {}, in_file, lists=["tunable"]
+        )
+        folders = Folders(self.root, self.library_paths, self.catalog)
+        return resolve_script(folders, name, settings, where)
 
     def _find(self, name_or_file: str | os.PathLike[str]) -> tuple[str, Mapping[str, Any]]:
         """The script's name, and its table or one that stands in for it."""

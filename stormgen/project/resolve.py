@@ -1,11 +1,10 @@
 """From one script's settings to a `Script`: its parameters, its wiring and its whole Lua."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import NamedTuple
 
 from stormgen.base.conversion import Where
 from stormgen.base.errors import StormgenError, suggest
@@ -15,18 +14,23 @@ from stormgen.linker.require import load_source
 from stormgen.linker.text import placeholder_names
 from stormgen.project.script import Script
 from stormgen.project.settings import ScriptSettings, typed_path
-from stormgen.templating.catalog import library_paths
+from stormgen.templating.catalog import Catalog, library_paths
 from stormgen.templating.channels import ChannelMap
 from stormgen.templating.manifest import MAIN, UndeclaredError
 
-if TYPE_CHECKING:
-    from stormgen.project.project import Project
+
+class Folders(NamedTuple):
+    """Where a project's sources, modules and templates are."""
+
+    root: Path
+    library_paths: tuple[Path, ...]
+    catalog: Catalog
 
 
-def resolve_script(project: Project, name: str, settings: ScriptSettings, where: Where) -> Script:
+def resolve_script(folders: Folders, name: str, settings: ScriptSettings, where: Where) -> Script:
     """The script that the settings describe. `where` places each of them."""
     resolve = _from_source if settings.template is None else _from_template
-    script = resolve(project, name, settings, where)
+    script = resolve(folders, name, settings, where)
     blocks = {block.label: block for block in script.wiring.properties}
     for label, default in settings.properties.items():
         if script.template and label in script.template.params:
@@ -46,17 +50,17 @@ def resolve_script(project: Project, name: str, settings: ScriptSettings, where:
     )
 
 
-def _from_source(project: Project, name: str, settings: ScriptSettings, where: Where) -> Script:
+def _from_source(folders: Folders, name: str, settings: ScriptSettings, where: Where) -> Script:
     if settings.tunable:
         hint = "read the value with property.getNumber, and declare it in properties"
         raise UndeclaredError("only a template has tunable parameters", where("tunable"), hint)
-    path = typed_path(project.root, settings.source or "", partial(where, "source"))
+    path = typed_path(folders.root, settings.source or "", partial(where, "source"))
     if not os.path.isfile(path):
-        place = project.place(name, "source") if not os.path.isabs(settings.source or "") else None
+        place = where("source") if not os.path.isabs(settings.source or "") else None
         hint = "give the path from the folder of stormgen.toml" if place else "check the path"
         raise StormgenError(f"there is no file {shown(path)}", place, hint)
     source = load_source(
-        path, root=project.root, library_paths=project.library_paths, params=settings.params
+        path, root=folders.root, library_paths=folders.library_paths, params=settings.params
     )
     if settings.params:
         gains = (gain for block in settings.pid_blocks for gain in (block.kp, block.ki, block.kd))
@@ -75,14 +79,14 @@ def _from_source(project: Project, name: str, settings: ScriptSettings, where: W
     return Script(name, source, wiring, settings.params, notes=notes)
 
 
-def _from_template(project: Project, name: str, settings: ScriptSettings, where: Where) -> Script:
+def _from_template(folders: Folders, name: str, settings: ScriptSettings, where: Where) -> Script:
     from stormgen.templating.params import has_effect, resolve_params, tunable_properties
     from stormgen.templating.template import Renderer
 
     wanted = settings.template or ""
-    found = project.catalog.find(wanted)
+    found = folders.catalog.find(wanted)
     if not found:
-        hint = suggest(wanted, project.catalog.names())
+        hint = suggest(wanted, folders.catalog.names())
         raise StormgenError(f"there is no template or preset '{wanted}'", where("template"), hint)
     template, preset = found
 
@@ -96,9 +100,9 @@ def _from_template(project: Project, name: str, settings: ScriptSettings, where:
     renderer = Renderer(params, tunable, wiring)
     source = load_source(
         template.folder / MAIN,
-        root=project.root,
+        root=folders.root,
         first_paths=library_paths(template),
-        library_paths=project.library_paths,
+        library_paths=folders.library_paths,
         params=params,
         render=renderer,
     )

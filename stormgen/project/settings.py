@@ -1,12 +1,10 @@
-"""What stormgen.toml may hold, and how `--set` changes one script's part of it."""
+"""What stormgen.toml may hold."""
 
 # ruff: noqa: RUF012 (msgspec copies empty defaults)
 
 import glob
 import os
 import re
-from collections.abc import Mapping
-from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
@@ -14,10 +12,11 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 
 from stormgen.base.conversion import Where, convert
-from stormgen.base.errors import Place, StormgenError
+from stormgen.base.errors import StormgenError
 from stormgen.base.game import SCRIPT_LIMIT
 from stormgen.base.outputs import require_file_name
 from stormgen.base.toml_file import TomlFile
+from stormgen.project.overrides import set_place as set_place
 from stormgen.templating.manifest import PidBlockSpec, Table
 
 Budget = Annotated[
@@ -94,48 +93,3 @@ def typed_path(root: Path, text: str, where: Where) -> Path:
         found = glob.glob(pattern, root_dir=root)
         text = found[0] if len(found) == 1 else text
     return root / text
-
-
-def override(
-    table: Mapping[str, Any], overrides: Mapping[str, Any], in_file: Where
-) -> tuple[ScriptSettings, Where]:
-    """A script's table with `--set`'s changes made, and what places its settings afterwards."""
-    merged = deepcopy(dict(table))
-    origins = {}
-    for key, value in overrides.items():
-        keys = _keys(key)
-        origins[keys] = set_place(key)
-        if keys == ("tunable",) and isinstance(value, str):
-            value = value.replace(",", " ").split()
-        target = merged
-        for part in keys[:-1]:
-            inner = target.get(part, {})
-            target[part] = inner if isinstance(inner, dict) else {"channel": inner}
-            target = target[part]
-        if keys[0] in ("inputs", "outputs") and isinstance(target.get(keys[-1]), dict):
-            value = target[keys[-1]] | (value if isinstance(value, dict) else {"channel": value})
-        target[keys[-1]] = value
-
-    def where(*keys: str | int) -> Place | None:
-        for changed, place in origins.items():
-            if keys and keys[: len(changed)] == changed[: len(keys)]:
-                return place
-        return in_file(*keys)
-
-    return convert(merged, ScriptSettings, where), where
-
-
-def set_place(key: str) -> Place:
-    """What an error gives in place of a file and line, for a setting that came from `--set`."""
-    return Place(f"--set {key}")
-
-
-def _keys(key: str) -> tuple[str, ...]:
-    """The keys in a script's table that a `--set` key stands for. A bare one is a parameter."""
-    head, dot, rest = key.partition(".")
-    if not dot:
-        return (key,) if key in ("budget", "tunable") else ("params", key)
-    if rest in ("channel", "inverted") and head not in ScriptSettings.__struct_fields__:
-        hint = f"write inputs.{key} or outputs.{key}"
-        raise StormgenError("a signal needs its side", set_place(key), hint)
-    return (head, *rest.split(".", 1)) if head in ("inputs", "outputs") else (head, rest)
