@@ -1,29 +1,18 @@
-"""Jinja as templates use it: sandboxed, bounded, and with errors that name a file and line."""
+"""Jinja as templates use it: sandboxed, and with errors that name a file and line."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
-from jinja2 import (
-    StrictUndefined,
-    TemplateError,
-    TemplateSyntaxError,
-    Undefined,
-    UndefinedError,
-    nodes,
-)
+from jinja2 import StrictUndefined, TemplateError, Undefined, UndefinedError, nodes
 from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment
-from jinja2.visitor import NodeTransformer
+from jinja2.sandbox import MAX_RANGE, ImmutableSandboxedEnvironment, safe_range
 
 from stormgen.base.errors import Place, StormgenError, suggest
 
 # Delimiters that no decoded file can hold: lone surrogates that stand for no byte.
 BLOCK_START, BLOCK_END, _COMMENT = "\ud800", "\ud801", "\ud802"
-
-_STEP_LIMIT = 100_000  # rounds that the loops of one file may make in all
-_SIZE_LIMIT = 10_000  # characters and items in one value
 
 # Jinja's other filters can make a huge value from a small one, as `center(10 ** 9)` does.
 _FILTERS = ("abs", "first", "float", "int", "last", "length", "lower", "max", "min", "sum", "upper")
@@ -56,31 +45,8 @@ class _Missing(StrictUndefined):
         return super()._undefined_message
 
 
-class _Bounds(NodeTransformer):
-    """Sends each loop, and each value that is put together from others, through a check."""
-
-    def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
-        node = super().generic_visit(node)
-        match node:
-            case nodes.For():
-                node.iter = _filtered(node.iter, "counted")
-            case nodes.Concat():
-                return _filtered(
-                    _filtered(nodes.List(node.nodes, lineno=node.lineno), "small"), "~"
-                )
-            case nodes.List() | nodes.Dict() | nodes.Tuple(ctx="load") | nodes.Add() | nodes.Mul():
-                return _filtered(node, "small")
-            case nodes.AssignBlock():
-                raise TemplateSyntaxError("write `set name = value` on one line", node.lineno)
-        return node
-
-
-def _filtered(value: nodes.Node, name: str) -> nodes.Filter:
-    return nodes.Filter(value, name, [], [], None, None, lineno=value.lineno)
-
-
 class Environment(ImmutableSandboxedEnvironment):
-    """For one file or expression. `finalize` turns each `${value}` into text."""
+    """Jinja's sandbox with our delimiters. `finalize` turns each `${value}` into text."""
 
     intercepted_binops = frozenset(("*", "**", "%"))
 
@@ -97,35 +63,15 @@ class Environment(ImmutableSandboxedEnvironment):
             finalize=finalize,
             optimized=False,
         )
-        self._steps = 0
-        self.globals = {"range": self._range}
-        self.filters = {name: self.filters[name] for name in _FILTERS} | {
-            "round": lambda number, digits=0: round(float(number), digits),
-            "counted": self._counted,
-            "small": _small,
-            "~": lambda parts: "".join(map(str, parts)),
-        }
-
-    def _generate(self, source: nodes.Template, *args: Any, **kwargs: Any) -> str:
-        """Jinja's hook on the way from a file's or an expression's tree to its code."""
-        return super()._generate(_Bounds().visit(source), *args, **kwargs)
+        self.globals = {"range": safe_range}
+        self.filters = {name: self.filters[name] for name in _FILTERS}
+        self.filters["round"] = lambda number, digits=0: round(float(number), digits)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         """No method may be called: those of text can pad it to any length."""
-        if function is not self._range:
+        if function is not safe_range:
             raise TypeError("a template can call only range()\nuse a filter, as in `gain | abs`")
         return super().call(context, function, *args, **kwargs)
-
-    def _counted(self, items: Iterable[Any]) -> Iterator[Any]:
-        for item in items:
-            self._steps += 1
-            _require_few(self._steps)
-            yield item
-
-    @staticmethod
-    def _range(*limits: int) -> range:
-        _require_few(len(range(*limits)))
-        return range(*limits)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         """As in Lua, these take only numbers, and a power is a float. So none can fill memory."""
@@ -134,35 +80,13 @@ class Environment(ImmutableSandboxedEnvironment):
         return self.binop_table[operator](float(left) if operator == "**" else left, right)
 
 
-def _small(value: Any) -> Any:
-    """The value, unless it is so large that doubling it line by line would fill memory."""
-    size, parts = 0, [value]
-    while parts:
-        match parts.pop():
-            case str() | range() as run:
-                size += len(run)
-            case int(number):
-                size += number.bit_length() // 3
-            case list(items) | tuple(items):
-                parts += items
-            case dict(table):
-                parts += table.items()
-        size += 1
-        if size > _SIZE_LIMIT:
-            raise OverflowError(f"this value has over {_SIZE_LIMIT:,} characters or items")
-    return value
-
-
-def _require_few(steps: int) -> None:
-    if steps > _STEP_LIMIT:
-        raise OverflowError(f"the loops of this file take over {_STEP_LIMIT:,} steps")
-
-
 def explain(error: Exception, place: Place | None, names: Mapping[str, Any]) -> StormgenError:
     """One of `FAULTS` as the template's author should read it."""
     message, _, hint = str(getattr(error, "message", None) or error).partition("\n")
     if isinstance(error, RecursionError | SyntaxError):  # Python's limits on the compiled template
         message, hint = "this template nests too deeply", "use fewer statements inside one another"
+    elif message.startswith("Range too big"):
+        message, hint = f"this range has over {MAX_RANGE:,} steps", "write the loop in Lua"
     elif isinstance(error, UndefinedError) and message.endswith("' is undefined"):
         hint = suggest(message.split("'")[1], names)
     return StormgenError(

@@ -7,7 +7,7 @@ outside a comment or a string, so Lua's own `{{1,2}}` and `{#t}` need no escapin
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from types import CodeType, SimpleNamespace
+from types import CodeType
 from typing import Any
 
 from jinja2 import Template, TemplateSyntaxError, Undefined, nodes
@@ -17,32 +17,12 @@ from stormgen.base.source import SOURCE_LIMIT, Source
 from stormgen.base.wiring import Property, Signal, Wiring
 from stormgen.lua.literals import literal
 from stormgen.templating.jinja import BLOCK_END, BLOCK_START, FAULTS, Environment, explain
+from stormgen.templating.signals import Access, Channel, signal_names
 
 _STATEMENT = re.compile(r"\s*--%\s*([a-z]+)\b.*")
 _STATEMENTS = ("if", "elif", "else", "endif", "for", "endfor", "set", "raw", "endraw")
 _LINE_NUMBER = "\ud803"  # ends each line of Lua, before its number; no decoded file holds it
-
-
-class _Channel(int):
-    """`outputs.yaw` in a template: its channel, which also knows how the part is mounted."""
-
-    def __new__(cls, signal: Signal) -> "_Channel":
-        return super().__new__(cls, signal.channel)
-
-    def __init__(self, signal: Signal) -> None:
-        self.channel = signal.channel
-        self.count = signal.count
-        self.ignored = signal.inverted  # until the template asks
-        self._inverted = signal.inverted
-
-    @property
-    def inverted(self) -> bool:
-        self.ignored = False
-        return self._inverted
-
-    @property
-    def sign(self) -> int:
-        return -1 if self.inverted else 1
+_LONGEST_RENDERING = 8 * SOURCE_LIMIT  # characters, with those line numbers
 
 
 class _Tunable:
@@ -67,55 +47,77 @@ class Renderer:
     ) -> None:
         self.read: set[str] = set()
         self._tunable = tunable
+        self._wiring = wiring
+        self._accessed: list[Signal] = []  # through `read` or `write`, in any file
+        self._functions: dict[str, str] = {}  # the definitions that this file needs, by name
         self._names = {
+            **signal_names(wiring),
             **params,
             **{name: _Tunable(block) for name, block in tunable.items()},
-            "inputs": SimpleNamespace(**{s.name: _Channel(s) for s in wiring.inputs}),
-            "outputs": SimpleNamespace(**{s.name: _Channel(s) for s in wiring.outputs}),
         }
 
     def __call__(self, source: Source) -> Source:
         """One file, rendered."""
         if b"${" not in source.text and b"--%" not in source.text:
             return source
-        environment = Environment(self._as_lua)
+        self._functions.clear()
         try:
-            tree, code = _compiled(_as_jinja(source))
-            if self._tunable:
-                self._refuse_tunable_in_logic(tree, source)
-            pieces, size = [], 0
-            template = Template.from_code(environment, code, environment.globals)
-            for piece in template.generate(self._names):
-                pieces.append(piece)
-                size += len(piece)
-                if size > 8 * SOURCE_LIMIT:  # line numbers included
-                    raise OverflowError("this template makes too much text")
+            rendering = self._render(source)
         except TemplateSyntaxError as error:
             raise _syntax_error(error, source) from None
         except FAULTS as error:
             raise explain(error, _place(source, _failed_line(error)), self._names) from None
 
-        *marked, _ = re.split(f"{_LINE_NUMBER}(\\d+)\n", "".join(pieces))
-        lines, origins = [], []
-        for text, number in zip(marked[::2], marked[1::2], strict=True):
-            for line in text.encode("utf-8", "surrogateescape").split(b"\n"):
-                lines.append(line)
-                origins.append(source.origins[int(number) - 1])
-        return Source(b"\n".join(lines), tuple(origins) or source.origins[:1], source.files)
+        *marked, _ = re.split(f"{_LINE_NUMBER}(\\d+)\n", rendering)
+        lines = [
+            (line, source.origins[int(number) - 1])
+            for text, number in zip(marked[::2], marked[1::2], strict=True)
+            for line in text.split("\n")
+        ]
+        # A function that the renderer defines is traced to the line that first uses it.
+        lines[:0] = [
+            (definition, next(origin for line, origin in lines if re.search(rf"{name}\b", line)))
+            for name, definition in self._functions.items()
+        ]
+        text = "\n".join(line for line, _ in lines).encode("utf-8", "surrogateescape")
+        origins = tuple(origin for _, origin in lines) or source.origins[:1]
+        return source._replace(text=text, origins=origins)
 
     def ignored_inversions(self) -> list[tuple[str, str]]:
         """The side and name of each inverted signal that no file has treated as such."""
         return [
-            (side, name)
+            (side, signal.name)
             for side in ("inputs", "outputs")
-            for name, channel in vars(self._names[side]).items()
-            if channel.ignored
+            for signal in getattr(self._wiring, side)
+            if signal.inverted
+            and not any(signal is accessed for accessed in self._accessed)
+            and not getattr(self._names[side], signal.name).asked
         ]
+
+    def _render(self, source: Source) -> str:
+        """The file's Lua, each line followed by its number in the file."""
+        tree, code = _compiled(_as_jinja(source))
+        if self._tunable:
+            self._refuse_tunable_in_logic(tree, source)
+        environment = Environment(self._as_lua)
+        template = Template.from_code(environment, code, environment.globals)
+        pieces, size = [], 0
+        for piece in template.generate(self._names):
+            pieces.append(piece)
+            size += len(piece)
+            if size > _LONGEST_RENDERING:
+                raise OverflowError("this template makes too much text")
+        return "".join(pieces)
 
     def _as_lua(self, value: Any) -> str:
         if isinstance(value, _Tunable):
             self.read.add(value.block.label)
             return value.read()
+        if isinstance(value, Access):
+            self._accessed += value.signals
+            if value.definition:
+                self._functions[value.lua] = value.definition
+            return value.lua
         return _literal(value)
 
     def _refuse_tunable_in_logic(self, tree: nodes.Template, source: Source) -> None:
@@ -133,7 +135,7 @@ class Renderer:
 def _literal(value: Any) -> str:
     if isinstance(value, Undefined):
         return str(value)  # raises
-    if isinstance(value, _Channel):
+    if isinstance(value, Channel):
         value = int(value)
     elif isinstance(value, float) and value.is_integer() and abs(value) < 1e5:
         value = int(value)  # shorter, and too small for a product to wrap around
@@ -158,6 +160,8 @@ def _as_jinja(source: Source) -> str:
         statement = _STATEMENT.fullmatch(line)
         if not statement:
             lines.append(f"{line}{_LINE_NUMBER}{number}\n")
+        elif statement[1] == "set" and "=" not in line:
+            raise StormgenError("write `set name = value` on one line", _place(source, number))
         elif statement[1] in _STATEMENTS:
             lines.append(f"{BLOCK_START}{line[statement.start(1) :]}\n{BLOCK_END}")
         else:

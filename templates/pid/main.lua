@@ -4,18 +4,14 @@ require("pid")
 local controller = Pid.new(${kp}, ${ki}, ${kd}, ${min_output}, ${max_output})
 
 function onTick()
-    local setpoint = input.getNumber(${inputs.setpoint}) * ${inputs.setpoint.sign}
-    local process = input.getNumber(${inputs.process}) * ${inputs.process.sign}
+    local setpoint = ${read.setpoint}
+    local process = ${read.process}
     local command = Pid.update(controller, setpoint, process)
     --% if not always_on
-    local enabled = input.getBool(${inputs.enable})
-    --% if inputs.enable.inverted
-    enabled = not enabled
-    --% endif
-    if not enabled then
+    if not ${read.enable} then
         Pid.reset(controller)
         command = 0
     end
     --% endif
-    output.setNumber(${outputs.output}, command * ${outputs.output.sign})
+    ${write.output}(command)
 end

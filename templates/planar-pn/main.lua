@@ -14,16 +14,13 @@ local bearings = {} -- the line of sight on each tick of the window, newest firs
 local seeking = true
 
 function onTick()
-    local targetEast = input.getNumber(${inputs.target_x}) * ${inputs.target_x.sign}
-    local targetNorth = input.getNumber(${inputs.target_z}) * ${inputs.target_z.sign}
+    local targetEast = ${read.target_x}
+    local targetNorth = ${read.target_z}
 
     -- The bearing is taken from north, not from the nose, so our own turn is no part of its change.
-    local bearing = math.atan(
-        targetEast - input.getNumber(${inputs.position_x}) * ${inputs.position_x.sign},
-        targetNorth - input.getNumber(${inputs.position_z}) * ${inputs.position_z.sign}
-    ) / TURN
+    local bearing = math.atan(targetEast - ${read.position_x}, targetNorth - ${read.position_z}) / TURN
     -- The compass counts turns to the left, and bearings go to the right.
-    local offNose = bearing + input.getNumber(${inputs.compass}) * ${inputs.compass.sign}
+    local offNose = bearing + ${read.compass}
 
     -- A keypad that has not been set gives zeros.
     local locked = seeking
@@ -43,9 +40,6 @@ function onTick()
         seeking = RELOCK
     end
 
-    output.setNumber(${outputs.turn}, turn * ${outputs.turn.sign})
-    --% if outputs.locked.inverted
-    locked = not locked
-    --% endif
-    output.setBool(${outputs.locked}, locked)
+    ${write.turn}(turn)
+    ${write.locked}(locked)
 end

@@ -44,8 +44,8 @@ def test_each_line_is_traced_to_the_line_that_made_it():
     assert [line for _, line in source.origins] == [1, 5, 6, 9, 9, 11]
 
 
-def test_a_file_rendered_again_takes_its_new_values_and_a_new_allowance_of_rounds():
-    text = "--% for i in range(60000)\n--% endfor\nx = ${v} + ${1 + 1}"
+def test_a_file_rendered_again_takes_its_new_values():
+    text = "x = ${v} + ${1 + 1}"
     assert [render(text, v=v).text for v in (1, 2)] == [b"x = 1 + 2", b"x = 2 + 2"]
 
 
@@ -82,14 +82,8 @@ def test_raw_lines_keep_their_dollars():
         ("\n${gain.__class__}", 2, "unsafe"),
         ("\n${9 ** (9 ** 9)}", 2, "range"),
         ("\n${'x' * 10 ** 12}", 2, "takes numbers"),
-        ("--% for a in range(900)\n--% for b in range(900)\n--% endfor\n--% endfor", 2, "steps"),
-        ("--% set n = range(900)\n" + "--% for a in n\n" * 3 + "--% endfor\n" * 3, 4, "steps"),
         ("\n${range(1000000000) | sum}", 2, "steps"),
-        ("--% set s = 'x' ~ 1\n" + "--% set s = s ~ s\n" * 40, 14, "over 10,000"),
-        ("--% set s = 'xx'\n" + "--% set s = s + s\n" * 40, 14, "over 10,000"),
-        ("--% set s = 1\n" + "--% set s = [s, s]\n" * 40, 14, "over 10,000"),
-        ("--% set s = 1\n" + "--% set s = {1: s, 2: (s,)}\n" * 40, 12, "over 10,000"),
-        ("--% set n = 99\n" + "--% set n = n * n\n" * 40, 14, "over 10,000"),
+        ("\n--% set text\n--% endif", 2, "on one line"),
         ("\n${'%9000000000d' % 1}", 2, "takes numbers"),
         ("\n${'x'.ljust(9000000000)}", 2, "only range()"),
         ("\n${'x' | center(9000000000)}", 2, "center"),
