@@ -112,7 +112,8 @@ def _from_template(folders: Folders, name: str, settings: ScriptSettings, where:
 
     for side, signal in renderer.ignored_inversions():
         message = f"{signal} cannot be inverted: {template.name} does not apply its sign"
-        hint = f"in the template, multiply its value by ${{{side}.{signal}.sign}}"
+        verb, sign = "read" if side == "inputs" else "write", f"${{{side}.{signal}.sign}}"
+        hint = f"in the template, {verb} it with ${{{verb}.{signal}}}, or multiply it by {sign}"
         raise StormgenError(message, where(side, signal, "inverted"), hint)
 
     idle = [
