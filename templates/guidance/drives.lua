@@ -2,7 +2,7 @@
 -- to the right, and one about its x axis is down.
 
 local function toLocal(v)
-    return Euler.toLocal(readEulerAngles(), v)
+    return Euler.toLocal(${read.euler}, v)
 end
 
 --% if drive == "fins"
@@ -42,17 +42,17 @@ end
 
 local function drive(turn, gain)
     turn = toLocal(turn)
-    local rates = toLocal(readAngularVelocity())
-    writeNumber(${outputs.yaw}, steer(yaw, turn.y * gain, rates.y * TURN))
-    writeNumber(${outputs.pitch}, steer(pitch, turn.x * gain, rates.x * TURN))
+    local rates = toLocal(${read.angular})
+    ${write.yaw}(steer(yaw, turn.y * gain, rates.y * TURN))
+    ${write.pitch}(steer(pitch, turn.x * gain, rates.x * TURN))
 end
 --% else
 -- The limit keeps every output finite, even as a 32-bit number.
 local function writeLimited(channel, value)
     --% if drive == "pid-blocks"
-    writeNumber(channel, clamp(value, -${max_rate}, ${max_rate}))
+    ${write_number}(channel, clamp(value, -${max_rate}, ${max_rate}))
     --% else
-    writeNumber(channel, clamp(value, -1, 1))
+    ${write_number}(channel, clamp(value, -1, 1))
     --% endif
 end
 
@@ -66,7 +66,7 @@ end
 -- Set points and measured rates for two of the game's PID blocks, in radians a second.
 local function drive(turn, gain)
     writeTurn(${outputs.yaw}, ${outputs.pitch}, turn, gain)
-    writeTurn(${outputs.yaw_rate}, ${outputs.pitch_rate}, readAngularVelocity(), TURN)
+    writeTurn(${outputs.yaw_rate}, ${outputs.pitch_rate}, ${read.angular}, TURN)
 end
 --% else
 -- No feedback: the turn rate, times the range, goes straight to the fins.
@@ -78,7 +78,7 @@ end
 --% if roll_damping
 
 local function dampRoll()
-    local rate = toLocal(readAngularVelocity()).z * TURN
-    writeNumber(${outputs.roll}, clamp(-${roll_gain} * rate, -1, 1))
+    local rate = toLocal(${read.angular}).z * TURN
+    ${write.roll}(clamp(-${roll_gain} * rate, -1, 1))
 end
 --% endif

@@ -13,7 +13,18 @@ end
 
 require("vec3")
 require("euler")
-require("signals")
+
+--% if seeker != "radar"
+local function readTarget()
+    --% if coordinates == "keypad"
+    -- The map's second coordinate, north, is the sensor's third.
+    return Vec3.new(${read.target_east}, ${read.target_altitude}, ${read.target_north})
+    --% else
+    return ${read.target}
+    --% endif
+end
+
+--% endif
 --% set filtered = tracking_filter or coast or seeker != "coordinates" or law == "augmented-pn"
 --% if filtered
 require("tracker")
@@ -41,7 +52,7 @@ local detonated = false
 --% endif
 
 function onTick()
-    local position = readPosition()
+    local position = ${read.position}
     local velocity = Vec3.sub(position, lastPosition)
 
     -- `sight` runs from the rocket to the target, and `relativeVelocity` is its change.
@@ -59,7 +70,7 @@ function onTick()
     -- A velocity takes two real positions. A sensor that has only just spawned, or has no power,
     -- reads all zeros, which makes the dot product zero. Once launched, the rocket stays so.
     --% if launch == "signal"
-    launched = launched or Vec3.dot(position, lastPosition) > 0 and readLaunch()
+    launched = launched or Vec3.dot(position, lastPosition) > 0 and ${read.launch}
     --% else
     launched = launched
         or Vec3.dot(position, lastPosition) > 0 and Vec3.length(velocity) > ${launch_speed} / TICKS
@@ -102,6 +113,6 @@ function onTick()
     --% if fuze or self_destruct
 
     detonated = detonated or shouldDetonate(flightTicks, sight, relativeVelocity)
-    writeDetonate(detonated)
+    ${write.detonate}(detonated)
     --% endif
 end

@@ -1,6 +1,14 @@
 -- The onboard radar, which must face the same way as the physics sensor.
 local Radar = {}
 
+local function isFound(slot)
+    --% if radar_slots > 1
+    return ${read.radar_found}(${inputs.radar_found} + slot)
+    --% else
+    return ${read.radar_found}
+    --% endif
+end
+
 -- Where in the world the contact is that lies nearest to the track if `locked`, or else nearest to
 -- the nose. Slots are sorted by signal strength, so their order says nothing about which is which.
 function Radar.find(position, locked)
@@ -9,11 +17,11 @@ function Radar.find(position, locked)
     for slot = 0, ${radar_slots - 1} do
         local channel = ${inputs.radar} + 4 * slot
         -- A held sample is left out: it was taken from where the rocket was and how it lay then.
-        if isRadarFound(slot) and readRadar(channel + 3) < 1 then
-            local distance = readRadar(channel)
-            local pointing = Vec3.new(-TURN * readRadar(channel + 2), TURN * readRadar(channel + 1), 0)
+        if isFound(slot) and ${read.radar}(channel + 3) < 1 then
+            local distance = ${read.radar}(channel)
+            local pointing = Vec3.new(-TURN * ${read.radar}(channel + 2), TURN * ${read.radar}(channel + 1), 0)
             local direction = Euler.toWorld(pointing, Vec3.new(0, 0, 1))
-            local contact = Vec3.addScaled(position, Euler.toWorld(readEulerAngles(), direction), distance)
+            local contact = Vec3.addScaled(position, Euler.toWorld(${read.euler}, direction), distance)
             -- The radar's noise grows with distance, so that much of an offset is forgiven.
             local offset = locked and Vec3.length(Vec3.sub(contact, Tracker.position)) - distance / 50
                 or -direction.z

@@ -170,7 +170,7 @@ def test_size(name, settings, most):
 @pytest.mark.parametrize(
     ("option", "marks"),
     [
-        ({"launch": "signal"}, ["readLaunch", "flightTicks"]),
+        ({"launch": "signal"}, ["getBool", "flightTicks"]),
         ({"seeker": "radar"}, ["Radar", "getBool"]),
         ({"seeker": "handover"}, ["rebase", "onRadar"]),
         ({"tracking_filter": True}, ["Tracker"]),

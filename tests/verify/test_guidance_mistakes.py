@@ -57,7 +57,7 @@ def test_a_flipped_sign(tmp_path, name):
 
 
 def test_swapped_channels(tmp_path, name):
-    edit(tmp_path, {"${outputs.yaw}": "${outputs.pitch}", "${outputs.pitch}": "${outputs.yaw}"})
+    edit(tmp_path, {".yaw}": ".pitch}", ".pitch}": ".yaw}"})
     assert mismatch(tmp_path, name)[0] == 1
 
 
