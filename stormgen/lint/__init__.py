@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Finding", "LintError", "lint_script", "lint_source", "require_clean"]
 
-_BRIEF_REST, _FULL_REST = TICKS_PER_SECOND + 1, 30 * TICKS_PER_SECOND + 1  # ticks
+_SHORT_REST, _FULL_REST = TICKS_PER_SECOND + 1, 30 * TICKS_PER_SECOND + 1  # ticks
 
 # A finding of one of these rules is the cause of a runtime error on its line.
 _STOP_THE_SCRIPT = ("missing-function", "undefined-global", "wrong-callback")
@@ -35,7 +35,7 @@ def lint_source(source: Source, properties: Properties | None = None) -> list[Fi
     """
     explainer = Explainer(source, properties or {})
     findings = read_for_faults(source, explainer.properties)
-    findings += filter(_Known(findings).is_new, findings_at_rest(explainer, _BRIEF_REST))
+    findings += filter(_Known(findings).is_new, findings_at_rest(explainer, _SHORT_REST))
     return unsilenced(findings, source)
 
 

@@ -7,7 +7,7 @@ from stormgen.base.errors import nearest
 from stormgen.base.game import API, CALLBACKS, GLOBALS
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.finding import Finding, Severity
-from stormgen.lint.program import arguments, strict_operands
+from stormgen.lint.index import arguments, strict_operands
 from stormgen.lint.replacements import REPLACEMENTS
 from stormgen.lint.values import PROVIDED, Absent, Value
 from stormgen.lua.nodes import Call, Expr, Function, Name, NoKey, NumericFor, Symbol, Table
@@ -63,7 +63,7 @@ def find_unused_callbacks(analysis: Analysis) -> None:
             place = analysis.source.place(function.line)
             analysis.findings.append(Finding("unused-callback", "warning", message, place, hint))
     wanted = {name.lower(): name for name in CALLBACKS if name not in analysis.reach.roots}
-    for symbol, stores in analysis.program.stores.items():
+    for symbol, stores in analysis.index.stores.items():
         meant = wanted.get(symbol.name.lower().replace("_", ""))
         if meant and isinstance(stores[0], Function) and not analysis.reach.is_read(stores[0]):
             message = f"the game never calls '{symbol.name}'"
@@ -72,15 +72,15 @@ def find_unused_callbacks(analysis: Analysis) -> None:
 
 
 def _uses(analysis: Analysis) -> Iterator[_Use]:
-    program = analysis.program
-    for target in program.written:
+    index = analysis.index
+    for target in index.written:
         yield _Use(target.args[0], "indexing of")
-        if target.args[1] in program.branch_of:
+        if target.args[1] in index.branch_of:
             yield _Use(target.args[1], "a field is assigned under the key")
-    for branch in program.branches:
+    for branch in index.branches:
         if isinstance(branch.loop, NumericFor):
             yield from (_Use(bound, "a loop up to") for bound in branch.loop.exprs)
-    for node in program.branch_of:
+    for node in index.branch_of:
         yield from (_Use(*operand) for operand in strict_operands(node))
         if isinstance(node, Call) and isinstance(callee := analysis.values.of(node.args[0]), str):
             given, action = arguments(node), f"{callee} is given"
@@ -93,9 +93,9 @@ def _uses(analysis: Analysis) -> Iterator[_Use]:
 
 def _traced_to_callers(analysis: Analysis, uses: list[_Use]) -> list[_Use]:
     """Where a helper is sure to use a parameter so, the use is that of each caller's argument."""
-    program = analysis.program
+    index = analysis.index
     calls: dict[object, list[Call]] = {}
-    for node in program.branch_of:
+    for node in index.branch_of:
         if isinstance(node, Call):
             calls.setdefault(analysis.values.of(node.args[0]), []).append(node)
 
@@ -103,11 +103,11 @@ def _traced_to_callers(analysis: Analysis, uses: list[_Use]) -> list[_Use]:
     traced: dict[Symbol, bool] = {}  # whether it stops the script
     for use in uses:
         symbol = use.node.symbol if isinstance(use.node, Name) else None
-        if symbol not in program.parameters or symbol in program.stores:
+        if symbol not in index.parameters or symbol in index.stores:
             kept.append(use)
             continue
-        function, position = program.parameters[symbol]
-        is_sure = program.branch_of[use.node].function is function
+        function, position = index.parameters[symbol]
+        is_sure = index.branch_of[use.node].function is function
         if not (is_sure and analysis.reach.is_unconditional(use.node)):
             kept.append(use)
         elif symbol not in traced or use.stops_script > traced[symbol]:
@@ -119,7 +119,7 @@ def _traced_to_callers(analysis: Analysis, uses: list[_Use]) -> list[_Use]:
 
 def _handed_on(analysis: Analysis, used: set[Value]) -> Iterator[_Use]:
     """Each function that the game lacks and that goes where it cannot be followed."""
-    for node in analysis.program.branch_of:
+    for node in analysis.index.branch_of:
         given = []
         if isinstance(node, Call) and analysis.values.of(node.args[0]) not in ("type", "tostring"):
             given = node.args[1:]
@@ -136,9 +136,9 @@ class _Hints:
     """The fix for each absent name: its replacement, or else the nearest name that exists."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._program = analysis.program
+        self._index = analysis.index
         self._made: dict[str, str] = {}
-        self.assigned_globals = {each.name for each in self._program.stores if not each.local}
+        self.assigned_globals = {each.name for each in self._index.stores if not each.local}
 
     def for_name(self, name: str) -> str:
         if name not in self._made:
@@ -156,7 +156,7 @@ class _Hints:
             meant = homes[0] if homes else match and library + dot + match
             return f"did you mean '{meant}'?" if meant else "define it, or do without it"
         if len(self._made) < _MOST_SEARCHES:
-            symbols = (*self._program.stores, *self._program.parameters)
+            symbols = (*self._index.stores, *self._index.parameters)
             names = {symbol.name for symbol in symbols}
             if name in names:
                 return f"a local '{name}' is declared, but not in scope here: declare it earlier"

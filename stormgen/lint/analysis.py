@@ -3,7 +3,7 @@
 from stormgen.base.errors import Place
 from stormgen.base.source import Source
 from stormgen.lint.finding import Finding, Severity
-from stormgen.lint.program import Program, nth
+from stormgen.lint.index import ScriptIndex, nth
 from stormgen.lint.reach import Reach
 from stormgen.lint.values import Value, Values
 from stormgen.lua.nodes import Const, Expr, Symbol
@@ -17,18 +17,18 @@ class Analysis:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.program = Program(parse(source.text))
-        self.values = Values(self.program)
-        self.reach = Reach(self.program, self.values)
+        self.index = ScriptIndex(parse(source.text))
+        self.values = Values(self.index)
+        self.reach = Reach(self.index, self.values)
         self.findings: list[Finding] = []
         self._passed: dict[tuple[Symbol, ...], list[tuple[dict[Symbol, Value], Place]]] = {}
 
     def passed_to(self, parameters: tuple[Symbol, ...]) -> list[tuple[dict[Symbol, Value], Place]]:
         """The different constants that live calls give these parameters of one function."""
         if parameters not in self._passed:
-            positions = {each: self.program.parameters[each][1] for each in parameters}
+            positions = {each: self.index.parameters[each][1] for each in parameters}
             distinct = {}
-            for call in self.values.callers(self.program.parameters[parameters[0]][0]) or ():
+            for call in self.values.callers(self.index.parameters[parameters[0]][0]) or ():
                 passed = {
                     each: self.values.of(nth(call.args[1:], at)) for each, at in positions.items()
                 }

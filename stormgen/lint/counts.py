@@ -1,7 +1,7 @@
 """How many values a list of expressions gives, when it ends in a call."""
 
 from stormgen.base.game import API
-from stormgen.lint.program import Program, field_name
+from stormgen.lint.index import ScriptIndex, field_name
 from stormgen.lint.values import PROVIDED, Values
 from stormgen.lua.nodes import Block, Call, Do, Expr, Function, If, Many, Return
 
@@ -14,10 +14,10 @@ _MOST = 16  # different counts to keep track of
 
 
 class ValueCounts:
-    """Counts for the calls of one program."""
+    """Counts for the calls of one script."""
 
-    def __init__(self, program: Program, values: Values) -> None:
-        self._program = program
+    def __init__(self, index: ScriptIndex, values: Values) -> None:
+        self._index = index
         self._values = values
         self._of_function: dict[Function, Counts] = {}
 
@@ -31,7 +31,7 @@ class ValueCounts:
     def _of_call(self, call: Call) -> Counts:
         callee = self._values.of(call.args[0])
         method = field_name(call.args[0].args[1]) if call.method else None
-        if method and method not in self._program.fields:
+        if method and method not in self._index.fields:
             callee = f"string.{method.decode()}"
         if isinstance(callee, Function):
             if callee not in self._of_function:
@@ -48,7 +48,7 @@ class ValueCounts:
 
     def _returned_by(self, function: Function) -> Counts:
         counts = set() if _always_returns(function.body) else {0}
-        for stmt in self._program.returns[function]:
+        for stmt in self._index.returns[function]:
             returned = self.of_list(stmt.exprs)
             if returned is None:
                 return None

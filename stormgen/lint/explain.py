@@ -6,7 +6,8 @@ from stormgen.base.source import Source
 from stormgen.lint.finding import Finding, Severity
 from stormgen.lint.game_calls import CHANNEL_HINT, COUNT_HINT, MOVE_HINTS, label_hint
 from stormgen.lint.nan import NanTracer
-from stormgen.lint.trial import Event, Mishap, Trial
+from stormgen.lint.playback import Mishap, Playback
+from stormgen.sandbox.events import Event
 from stormgen.sandbox.runtime import Properties
 
 _GUARD = "guard the division, root or logarithm, as in `x / math.max(speed, 0.01)`"
@@ -54,12 +55,12 @@ class Explainer:
         return Finding(rule, severity, message, mishap.place, mishap.hint or hint)
 
     def with_cause(
-        self, finding: Finding, mishap: Mishap, trial: Trial, events: list[Event]
+        self, finding: Finding, mishap: Mishap, playback: Playback, events: list[Event]
     ) -> Finding:
         """For a NaN, the finding with where it was made. `events` are those of its run."""
         if mishap.kind != "nan":
             return finding
-        return self._tracer.traced(finding, mishap.subject, trial, events[: mishap.played])
+        return self._tracer.traced(finding, mishap.subject, playback, events[: mishap.played])
 
     @cached_property
     def _tracer(self) -> NanTracer:

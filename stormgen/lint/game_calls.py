@@ -7,7 +7,7 @@ from stormgen.base.errors import Place, nearest
 from stormgen.base.game import API, CHANNELS
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.counts import ValueCounts
-from stormgen.lint.program import arguments
+from stormgen.lint.index import arguments
 from stormgen.lint.values import Value, number_of
 from stormgen.lua.nodes import Call, Const, Expr, Loop, Name, NumericFor, Symbol
 from stormgen.lua.walk import subexpressions
@@ -26,13 +26,13 @@ def check_game_calls(analysis: Analysis, labels: Collection[str]) -> None:
     """`labels` are the script's properties. If it declares none, any label passes."""
     calls = {
         node: name
-        for node in analysis.program.branch_of
+        for node in analysis.index.branch_of
         if isinstance(node, Call)
         and isinstance(name := analysis.values.of(node.args[0]), str)
         and name in API
     }
     _check_callbacks(analysis, calls)
-    counts = ValueCounts(analysis.program, analysis.values)
+    counts = ValueCounts(analysis.index, analysis.values)
     for call, name in calls.items():
         _check_count(analysis, call, name, counts)
         if call.method or len(call.args) < 2:
@@ -58,7 +58,7 @@ def _check_callbacks(analysis: Analysis, calls: dict[Call, str]) -> None:
         for wrong in (root for root in reach.roots if root != right and restricted):
             reached = reach.reached_from(wrong, shared)
             for call in restricted:
-                function = analysis.program.branch_of[call].function
+                function = analysis.index.branch_of[call].function
                 if function in reached and (function not in shared or reach.is_unconditional(call)):
                     name, entry = calls[call], reached[function]
                     through = analysis.source.place(entry.line) if entry else None
@@ -115,9 +115,9 @@ def _first_arguments(analysis: Analysis, call: Call) -> Iterator[tuple[Value, Pl
 
     These come from constants, the ends of the loops around the call, and a helper's callers.
     """
-    program, values, argument = analysis.program, analysis.values, call.args[1]
+    index, values, argument = analysis.index, analysis.values, call.args[1]
     names = {node.symbol for node in subexpressions([argument]) if isinstance(node, Name)}
-    branch = program.branch_of[call]
+    branch = index.branch_of[call]
     loops, is_unconditional = branch.loops()
     ends = [_ends(analysis, loop, names) for loop in loops]
     corners = list(product(*[each for each in ends if each][:_MOST_VARIABLES]))
@@ -125,7 +125,7 @@ def _first_arguments(analysis: Analysis, call: Call) -> Iterator[tuple[Value, Pl
     parameters = tuple(
         parameter.symbol
         for parameter in branch.function.params
-        if parameter.symbol in names and parameter.symbol not in program.stores
+        if parameter.symbol in names and parameter.symbol not in index.stores
     )
     if not parameters:
         yield from ((values.given(argument, dict(corner)), None) for corner in corners)
@@ -140,13 +140,13 @@ def _ends(analysis: Analysis, loop: Loop, names: set[Symbol]) -> list[tuple[Symb
     if not (isinstance(loop, NumericFor) and isinstance(variable, Name)):
         return []
     symbol = variable.symbol
-    if symbol not in names or len(analysis.program.stores[symbol]) > 1:
+    if symbol not in names or len(analysis.index.stores[symbol]) > 1:
         return []
     first, limit, step = [*(number_of(analysis.values.of(each)) for each in loop.exprs), 1][:3]
     if first is None or not step:
         return []
     if limit is not None and (limit - first) * step < 0:
         return []
-    if limit is None or loop in analysis.program.left_early:
+    if limit is None or loop in analysis.index.left_early:
         return [(symbol, Const(first))]
     return [(symbol, Const(first)), (symbol, Const(first + (limit - first) // step * step))]

@@ -4,18 +4,22 @@ A NaN has spare bits, which arithmetic carries along. In a copy of the script, e
 makes a new NaN writes its own number there, and `output.setNumber` reads it back.
 """
 
+import math
+import struct
 from contextlib import suppress
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.source import Source
 from stormgen.lint.finding import Finding
-from stormgen.lint.program import Program
-from stormgen.lint.trial import Event, Trial
+from stormgen.lint.index import ScriptIndex
+from stormgen.lint.playback import Playback
 from stormgen.lint.values import Values
 from stormgen.lua.nodes import Binary, Call, Const, Expr, Invoke, Name, Symbol
 from stormgen.lua.parser import parse
 from stormgen.lua.printer import print_chunk
 from stormgen.lua.walk import deep_recursion, statements
+from stormgen.sandbox.events import Event
+from stormgen.sandbox.single import NAN_HOOK, Hooks
 
 _OPERATORS = {
     "/": "a division of 0 by 0, or of two infinities",
@@ -27,25 +31,7 @@ _OPERATORS = {
     "-": "infinity minus infinity",
 }
 
-_TRACING = """
-do
-  local pack, unpack, set, text = string.pack, string.unpack, output.setNumber, tostring
-  local function mark_of(nan) return unpack("i8", pack("d", nan)) & 0xffffff end
-  stormgen_marks = {}
-  function stormgen_mark(value, mark)
-    if value == value or mark_of(value) ~= 0 then return value end
-    return (unpack("d", pack("i8", 0x7ff8 << 48 | mark)))
-  end
-  function output.setNumber(...)
-    local channel, value = ...
-    if value ~= value then
-      channel = text(channel // 1 | 0)
-      stormgen_marks[channel] = stormgen_marks[channel] or mark_of(value)
-    end
-    set(...)
-  end
-end;
-"""
+_QUIET_NAN, _MARK_BITS = 0x7FF8 << 48, 0xFFFFFF  # of a double
 
 
 class NanTracer:
@@ -54,14 +40,22 @@ class NanTracer:
     def __init__(self, source: Source) -> None:
         with deep_recursion():
             text, self._operations = _marked(source)
-        self._marked = Source.of((_TRACING + text).encode())
+        self._marked = Source.of(text.encode())
 
-    def traced(self, finding: Finding, channel: str, trial: Trial, events: list[Event]) -> Finding:
+    def traced(
+        self, finding: Finding, channel: str, playback: Playback, events: list[Event]
+    ) -> Finding:
         """The finding with the operation that made the NaN which these events put on a channel."""
-        mark = 0
+        marks: dict[str, int] = {}  # of the first NaN on each channel
+
+        def on_output(number: object = None, value: object = None, *_: object) -> None:
+            if isinstance(value, float) and math.isnan(value):
+                marks.setdefault(str(number).partition(".")[0], _mark_of(value))
+
+        hooks: Hooks = {NAN_HOOK: _with_mark, "output.setNumber": on_output}
         with suppress(StormgenError):  # the copy may nest too deeply for Lua
-            _, sandbox = trial._replace(source=self._marked).play_and_keep(events)
-            mark = (sandbox.variable("stormgen_marks") or {}).get(channel, 0)
+            playback._replace(source=self._marked, hooks=hooks).play(events)
+        mark = marks.get(channel, 0)
         if not 1 <= mark <= len(self._operations):
             return finding
         cause, place = self._operations[mark - 1]
@@ -69,12 +63,21 @@ class NanTracer:
         return finding._replace(message=message, related=place)
 
 
+def _mark_of(nan: float) -> int:
+    return int.from_bytes(struct.pack("<d", nan), "little") & _MARK_BITS
+
+
+def _with_mark(nan: float, mark: int) -> float:
+    """A NaN that carries `mark`, unless this one has an older mark."""
+    return float(struct.unpack("<d", struct.pack("<Q", _QUIET_NAN | (_mark_of(nan) or mark)))[0])
+
+
 def _marked(source: Source) -> tuple[str, list[tuple[str, Place]]]:
     """The script with each operation wrapped in a call that marks it, and what each one is."""
-    program = Program(parse(source.text))
-    values = Values(program)
+    index = ScriptIndex(parse(source.text))
+    values = Values(index)
     causes: dict[Expr, str] = {}
-    for node in program.branch_of:
+    for node in index.branch_of:
         callee = values.of(node.args[0]) if isinstance(node, Call) else None
         if isinstance(node, Binary) and node.op in _OPERATORS:
             causes[node] = _OPERATORS[node.op]
@@ -82,10 +85,10 @@ def _marked(source: Source) -> tuple[str, list[tuple[str, Place]]]:
             causes[node] = f"{callee} of a number outside its range"
     marks = {node: mark for mark, node in enumerate(causes, 1)}
 
-    lists = [node.args for node in (*program.branch_of, *program.written)]
-    for function in program.returns:
+    lists = [node.args for node in (*index.branch_of, *index.written)]
+    for function in index.returns:
         lists += [stmt.exprs for stmt in statements(function.body) if not isinstance(stmt, Invoke)]
-    marker = Symbol("stormgen_mark")
+    marker = Symbol(NAN_HOOK)
     for exprs in lists:
         for position, node in enumerate(exprs):
             if node in marks:
@@ -93,4 +96,4 @@ def _marked(source: Source) -> tuple[str, list[tuple[str, Place]]]:
                     node.spread = False
                 exprs[position] = Call([Name(marker), node, Const(marks[node])])
     operations = [(cause, source.place(node.line)) for node, cause in causes.items()]
-    return print_chunk(program.chunk), operations
+    return print_chunk(index.chunk), operations

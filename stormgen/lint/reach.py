@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import Literal
 
 from stormgen.base.game import CALLBACKS
-from stormgen.lint.program import Branch, Program, arguments, field_name
+from stormgen.lint.index import Branch, ScriptIndex, arguments, field_name
 from stormgen.lint.values import Absent, Values
 from stormgen.lua.nodes import Call, Expr, Function, Index, Name, Symbol, Table
 
@@ -18,42 +18,42 @@ Status = Literal["live", "guarded", "disabled", "unused"]
 class Reach:
     """The status of each expression, and the calls between the script's own functions."""
 
-    def __init__(self, program: Program, values: Values) -> None:
-        self._program = program
+    def __init__(self, index: ScriptIndex, values: Values) -> None:
+        self._index = index
         self._values = values
         self._status: dict[Branch, Status] = {}
         self._tests_for_absence: dict[Expr, bool] = {}
-        for branch in program.branches:
+        for branch in index.branches:
             self._status[branch] = self._branch_status(branch)
 
-        self._code: dict[Function, list[Expr]] = {function: [] for function in program.returns}
-        for node, branch in program.branch_of.items():
+        self._code: dict[Function, list[Expr]] = {function: [] for function in index.returns}
+        for node, branch in index.branch_of.items():
             if self._status[branch] == "live":
                 self._code[branch.function].append(node)
         self._edges: dict[Function, list[tuple[Call, Function]]] = {}
-        self.roots: dict[str, list[Function]] = {TOP_LEVEL: [program.chunk]}
+        self.roots: dict[str, list[Function]] = {TOP_LEVEL: [index.chunk]}
         self.replaced: dict[str, list[Function]] = {}  # callbacks that a later definition hides
-        for symbol in program.stores:
+        for symbol in index.stores:
             if not symbol.local and symbol.name in CALLBACKS:
                 self._add_callback(symbol)
 
-        self._used = {program.chunk}
+        self._used = {index.chunk}
         self._named: set[object] = set()  # the symbols, field names and tables that live code reads
         self._find_used()
 
     def status(self, node: Expr) -> Status:
-        branch = self._program.branch_of[node]
+        branch = self._index.branch_of[node]
         status = self._status[branch]
         return "unused" if status == "live" and branch.function not in self._used else status
 
     def is_read(self, value: Expr) -> bool:
         """False for a value that is put in a variable that no live code reads."""
-        home = self._program.homes.get(value, (None,))[0]
+        home = self._index.home_of(value).name
         return not isinstance(home, Symbol) or self._is_named(home)
 
     def is_unconditional(self, node: Expr) -> bool:
         """Whether it runs whenever its function does."""
-        return self._program.branch_of[node].loops()[1]
+        return self._index.branch_of[node].loops()[1]
 
     def reached_from(
         self, callback: str, shared: Container[Function] = ()
@@ -74,14 +74,14 @@ class Reach:
         return reached
 
     def _add_callback(self, symbol: Symbol) -> None:
-        program = self._program
-        stores = program.stores[symbol]
+        index = self._index
+        stores = index.stores[symbol]
         at_start = [
             store
             for store in stores
-            if isinstance(store, Function) and program.branch_of[store] is program.branches[0]
+            if isinstance(store, Function) and index.branch_of[store] is index.branches[0]
         ]
-        replaced = self.replaced[symbol.name] = [] if symbol in program.reads else at_start[:-1]
+        replaced = self.replaced[symbol.name] = [] if symbol in index.reads else at_start[:-1]
         assigned = map(self._values.of, set(stores).difference(replaced))
         functions = (function for function in assigned if isinstance(function, Function))
         self.roots[symbol.name] = sorted(functions, key=lambda function: function.line)
@@ -111,7 +111,7 @@ class Reach:
     def _find_used(self) -> None:
         """A function is used once live code reads the variable or the field that holds it."""
         waiting: dict[object, list[Function]] = {}
-        pending = [self._program.chunk]
+        pending = [self._index.chunk]
         replaced = {function for functions in self.replaced.values() for function in functions}
 
         def use(functions: list[Function]) -> None:
@@ -121,7 +121,7 @@ class Reach:
         for function in pending:
             for node in self._code[function]:
                 if isinstance(node, Function) and node not in replaced:
-                    name, table = self._program.homes.get(node, (None, None))
+                    name, table = self._index.home_of(node)
                     homes = [name, (table and self._values.of(table)) or name]
                     if name is None or any(map(self._is_named, homes)):
                         use([node])
@@ -164,5 +164,5 @@ class Reach:
             argument
             for parameter, argument in zip(callee.params, arguments(call), strict=False)
             if isinstance(self._values.of(argument), Function)
-            and any(map(self.is_unconditional, self._program.calls.get(parameter.symbol, ())))
+            and any(map(self.is_unconditional, self._index.calls.get(parameter.symbol, ())))
         ]

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from stormgen.linker.text import STRING_OR_COMMENT
 from stormgen.lint.analysis import Analysis
-from stormgen.lint.program import field_name
+from stormgen.lint.index import field_name
 from stormgen.lua.lexer import tokenize
 
 
@@ -17,9 +17,9 @@ def find_non_ascii(analysis: Analysis, filled_in: Collection[bytes]) -> None:
     filled_in = {text for text in filled_in if not text.isascii()}
     if not typed and not filled_in:
         return
-    program = analysis.program
-    strings = [(field_name(node), node.line, node) for node in program.branch_of]
-    strings += [(field_name(key), key.line, value) for key, value in program.named_keys]
+    index = analysis.index
+    strings = [(field_name(node), node.line, node) for node in index.branch_of]
+    strings += [(field_name(key), key.line, value) for key, value in index.named_keys]
     for text, line, node in strings:
         if not text or not (text in filled_in or (line, text) in typed):
             continue

@@ -2,8 +2,9 @@
 
 from stormgen.sandbox.batch import SandboxBatch
 from stormgen.sandbox.records import Call, Fault
-from stormgen.sandbox.runtime import RunawayError, ScriptError, check_syntax
+from stormgen.sandbox.runtime import RunawayError, ScriptError
 from stormgen.sandbox.single import Sandbox
+from stormgen.sandbox.syntax import check_syntax
 
 __all__ = [
     "Call",

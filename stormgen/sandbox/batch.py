@@ -5,15 +5,9 @@ from typing import Any
 
 from stormgen.base.game import CHANNELS
 from stormgen.base.source import Source
-from stormgen.sandbox.runtime import (
-    Properties,
-    RunawayError,
-    Runtime,
-    ScriptError,
-    as_source,
-    script_error,
-)
+from stormgen.sandbox.runtime import Properties, RunawayError, Runtime, ScriptError, script_error
 from stormgen.sandbox.single import checked_channel
+from stormgen.sandbox.text import as_source
 
 _ALL_CHANNELS = range(1, CHANNELS + 1)
 _MEMORY_EACH = 128 << 10  # bytes for each instance, beyond what one script may use
@@ -38,7 +32,7 @@ class SandboxBatch:
         outputs: Sequence[int] = _ALL_CHANNELS,
         seed: int | Sequence[int] = 0,
     ) -> None:
-        from stormgen.sandbox.termination import is_brief  # a single sandbox needs no parser
+        from stormgen.sandbox.termination import always_terminates  # it needs the parser
 
         self.source = as_source(script)
         self.count = count
@@ -49,7 +43,7 @@ class SandboxBatch:
         program = runtime.compile(self.source)
         host = runtime.module("batch")
         channels = (runtime.to_lua([*map(checked_channel, each)]) for each in (inputs, outputs))
-        host[b"wire"](self.source.text, is_brief(self.source.text), *channels)
+        host[b"wire"](self.source.text, always_terminates(self.source.text), *channels)
         self._tick = host[b"tick"]
         if properties is None or isinstance(properties, Mapping):
             tables = [runtime.properties(properties or {})] * count

@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple
 from stormgen.base.errors import Place
 from stormgen.base.game import API, CHANNELS
 from stormgen.base.source import Source
-from stormgen.sandbox.runtime import from_lua, place_of
+from stormgen.sandbox.runtime import from_lua
+from stormgen.sandbox.text import place_of
 
 
 class Call(NamedTuple):
@@ -31,7 +32,8 @@ class Fault(NamedTuple):
 
 def read_call(call: Any) -> Call:
     """A call as the host recorded it."""
-    return Call(call[1].decode(), tuple(from_lua(call[3 + i], 0) for i in range(call[2])))
+    name, count = call[1], call[2]
+    return Call(name.decode(), tuple(from_lua(call[3 + i], 0) for i in range(count)))
 
 
 def read_fault(source: Source, fault: Any, tick: int) -> Fault:

@@ -9,8 +9,10 @@ from typing import Any
 from lupa.lua53 import LuaRuntime, lua_type
 
 from stormgen.base import game
-from stormgen.base.errors import Place, StormgenError
+from stormgen.base.errors import StormgenError
 from stormgen.base.source import Source
+from stormgen.sandbox.syntax import check_syntax
+from stormgen.sandbox.text import place_of, to_bytes, to_text
 
 Properties = Mapping[str, float | bool | str]
 
@@ -26,7 +28,10 @@ _CORE = ("guard", "order", "patterns", "library", "game")
 
 _LOADER = b"""
 function load_host(text) return load(string.dump(assert(load(text)), true)) end
-return function(name, text) package.loaded[name] = load_host(text)() return require(name) end
+return function(name, text)
+  package.loaded[name] = package.loaded[name] or load_host(text)()
+  return require(name)
+end
 """
 
 _RUNAWAYS = {
@@ -63,34 +68,12 @@ class RunawayError(ScriptError):
     runaway = ""  # "time", "calls", "memory" or "recursion"
 
 
-def as_source(script: Source | str | bytes) -> Source:
-    """A script in any of the forms that the sandbox takes."""
-    if isinstance(script, Source):
-        return script
-    return Source.of(to_bytes(script) if isinstance(script, str) else script)
-
-
-def to_bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
-
-
-def to_text(data: bytes) -> str:
-    return data.decode("utf-8", "backslashreplace")
-
-
 def float32(value: float) -> float:
     """The nearest value that a channel can carry; infinity if it is too large."""
     return array("f", [value])[0]
 
 
-def place_of(source: Source, line: int) -> Place:
-    """The place in the user's file behind a line of the program, with the line's text."""
-    lines = source.text.split(b"\n")
-    text = to_text(lines[line - 1]).rstrip() if 1 <= line <= len(lines) else ""
-    return source.place(line)._replace(text=text if len(text) <= 200 else "")
-
-
-def script_error(source: Source, failure: Any, callback: str, tick: int) -> ScriptError:
+def script_error(source: Source, failure: Any, callback: str = "", tick: int = 0) -> ScriptError:
     """The error for a failure that the guard described."""
     place = place_of(source, failure[b"line"])
     error: ScriptError
@@ -102,16 +85,6 @@ def script_error(source: Source, failure: Any, callback: str, tick: int) -> Scri
         error = ScriptError(to_text(failure[b"message"]), place)
     error.callback, error.tick = callback, tick
     return error
-
-
-def check_syntax(source: Source | str | bytes) -> None:
-    """Raise StormgenError, with the file, the line and a caret, unless Lua compiles the script."""
-    source = as_source(source)
-    judge = LuaRuntime(encoding=None).eval("function(s) return (select(2, load(s, '=', 't'))) end")
-    if complaint := judge(source.text):
-        from stormgen.sandbox.syntax import syntax_error
-
-        raise syntax_error(source, complaint, judge)
 
 
 @cache
@@ -149,7 +122,7 @@ class Runtime:
             self.game = self.module(name)
 
     def module(self, name: str, folder: Path = _HOST) -> Any:
-        """Load a trusted Lua file, which later ones may `require`."""
+        """Load a trusted Lua file once, which later ones may `require`."""
         return self._load(name.encode(), _read(folder / f"{name}.lua"))
 
     def compile(self, source: Source) -> Any:

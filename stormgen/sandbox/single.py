@@ -1,6 +1,6 @@
 """One Lua block in the mocked game, driven a callback at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from stormgen.base.errors import StormgenError
@@ -13,13 +13,18 @@ from stormgen.sandbox.runtime import (
     RunawayError,
     Runtime,
     ScriptError,
-    as_source,
     from_lua,
     script_error,
-    to_bytes,
 )
+from stormgen.sandbox.text import as_source, to_bytes
 
 _T = TypeVar("_T")
+
+# By the full name of a game function, what to call with its arguments before it runs. A result
+# other than None stands in for the function's own. Strings are bytes.
+Hooks = Mapping[str, Callable[..., Any]]
+# A hook of this name is a new global. It gives back its first argument, unless that is NaN.
+NAN_HOOK = "stormgen_on_nan"
 
 
 class Sandbox:
@@ -30,11 +35,17 @@ class Sandbox:
     """
 
     def __init__(
-        self, script: Source | str | bytes, properties: Properties | None = None, seed: int = 0
+        self,
+        script: Source | str | bytes,
+        properties: Properties | None = None,
+        seed: int = 0,
+        *,
+        hooks: Hooks | None = None,
     ) -> None:
         self.source = as_source(script)
         self.properties = dict(properties or {})
         self.seed = seed
+        self.hooks = dict(hooks or {})
         self.reset()
 
     def reset(self) -> None:
@@ -49,7 +60,8 @@ class Sandbox:
         self._runtime = runtime = Runtime()
         self._host = runtime.module("single")
         program = runtime.compile(self.source)
-        self._run("", b"start", program, runtime.properties(self.properties), self.seed)
+        properties, hooks = runtime.properties(self.properties), runtime.to_lua(self.hooks)
+        self._run("", b"start", program, properties, self.seed, hooks)
 
     def tick(
         self,

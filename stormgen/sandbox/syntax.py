@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 
+from lupa.lua53 import LuaRuntime
+
 from stormgen.base.errors import StormgenError
 from stormgen.base.source import Source
-from stormgen.sandbox.runtime import place_of, to_text
+from stormgen.sandbox.text import as_source, place_of, to_text
 
 _TOO_LONG = "control structure too long"
 _HINTS = {
@@ -19,7 +21,15 @@ _HINTS = {
 _CONTEXT = 60  # characters to show on each side of the caret
 
 
-def syntax_error(
+def check_syntax(source: Source | str | bytes) -> None:
+    """Raise StormgenError, with the file, the line and a caret, unless Lua compiles the script."""
+    source = as_source(source)
+    judge = LuaRuntime(encoding=None).eval("function(s) return (select(2, load(s, '=', 't'))) end")
+    if complaint := judge(source.text):
+        raise _syntax_error(source, complaint, judge)
+
+
+def _syntax_error(
     source: Source, complaint: bytes, judge: Callable[[bytes], bytes | None]
 ) -> StormgenError:
     """The error for `complaint`, which is what `judge` says of the whole text."""

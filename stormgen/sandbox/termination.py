@@ -1,4 +1,4 @@
-"""Proof that a script cannot run away, so that a fleet need not count its instructions."""
+"""Proof that a script cannot run away, so that a batch need not count its instructions."""
 
 import math
 from collections import defaultdict
@@ -22,7 +22,7 @@ _Definitions = dict[nodes.Symbol, list[nodes.Function]]
 
 
 @lru_cache(maxsize=4)
-def is_brief(text: bytes) -> bool:
+def always_terminates(text: bytes) -> bool:
     """Whether every callback is sure to end at once. False is always safe.
 
     That holds for arithmetic with no recursion, and with loops only between small constants.
@@ -31,17 +31,17 @@ def is_brief(text: bytes) -> bool:
         return False
     try:
         every = functions(parse(text))
-        if (named := _named(every)) is None:
+        if (definitions := _definitions(every)) is None:
             return False
-        work = _Work(named)
+        work = _Work(definitions)
         return all(work.of_function(function) <= _MOST_WORK for function in every)
     except (LuaSyntaxError, RecursionError):
         return False
 
 
-def _named(every: list[nodes.Function]) -> _Definitions | None:
+def _definitions(every: list[nodes.Function]) -> _Definitions | None:
     """The functions that each variable may hold, unless one can be reached in some other way."""
-    named: _Definitions = defaultdict(list)
+    definitions: _Definitions = defaultdict(list)
     found = [node for function in every for node in expressions(function.body)]
     harmless = {node.args[0] for node in found if isinstance(node, nodes.Call)}
     for stmt in (stmt for function in every for stmt in statements(function.body)):
@@ -49,19 +49,19 @@ def _named(every: list[nodes.Function]) -> _Definitions | None:
         if isinstance(stmt, nodes.Assign | nodes.Local):
             for target, value in zip(stmt.targets, stmt.exprs, strict=False):
                 if isinstance(target, nodes.Name) and isinstance(value, nodes.Function):
-                    named[target.symbol].append(value)
+                    definitions[target.symbol].append(value)
     escapes = any(
-        isinstance(node, nodes.Name) and node.symbol in named and node not in harmless
+        isinstance(node, nodes.Name) and node.symbol in definitions and node not in harmless
         for node in found
     )
-    return None if escapes or sum(map(len, named.values())) < len(every) - 1 else named
+    return None if escapes or sum(map(len, definitions.values())) < len(every) - 1 else definitions
 
 
 class _Work:
     """The most nodes that some code evaluates, with both sides of every branch taken."""
 
-    def __init__(self, named: _Definitions) -> None:
-        self._named = named
+    def __init__(self, definitions: _Definitions) -> None:
+        self._definitions = definitions
         self._known: dict[nodes.Function, float] = {}
 
     def of_function(self, function: nodes.Function) -> float:
@@ -80,7 +80,7 @@ class _Work:
     def _of_node(self, node: nodes.Expr) -> float:
         match node:
             case nodes.Call(args=[nodes.Name(symbol=symbol), *_]):
-                return 1 + sum(map(self.of_function, self._named.get(symbol, ())))
+                return 1 + sum(map(self.of_function, self._definitions.get(symbol, ())))
             case nodes.Name(symbol=symbol) if symbol.name in _GLOBALS:
                 return math.inf
             case nodes.Const(constant=constant) if constant in _FIELDS:

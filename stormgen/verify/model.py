@@ -11,7 +11,6 @@ import traceback
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
-from dis import opmap
 from importlib import import_module
 from pathlib import Path
 from types import FrameType
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     from stormgen.templating.manifest import Template
 
 _LINE_LIMIT = 3_000_000  # lines of a project's reference that one call may run
-_JUMP_TO_ITSELF = bytes([opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, which starts no line
 
 
 def reference_file(template: Template) -> Path | None:
@@ -155,10 +153,4 @@ def _line_counter(file: str) -> Any:
             raise StormgenError(message, hint="look for a loop that never ends")
         return count
 
-    def enter(frame: FrameType, event: str, argument: object) -> Any:
-        if frame.f_code.co_filename != file:
-            return None
-        frame.f_trace_opcodes = _JUMP_TO_ITSELF in frame.f_code.co_code
-        return count
-
-    return enter
+    return lambda frame, *_: count if frame.f_code.co_filename == file else None

@@ -5,12 +5,11 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
-from stormgen.base.game import CHANNELS, Composite
+from stormgen.base.game import Composite
 from stormgen.base.source import Source
-from stormgen.sandbox.packing import unpack_composite
-from stormgen.sandbox.records import read_call
-from stormgen.sandbox.runtime import Properties, as_source, script_error
-from stormgen.verify.exploration import Exploration, inputs_in_words, moment
+from stormgen.sandbox.runtime import Properties
+from stormgen.sandbox.text import as_source
+from stormgen.verify.exploration import Exploration
 
 
 class Comparison(NamedTuple):
@@ -59,15 +58,13 @@ class SideBySide:
             except StormgenError as error:
                 differences[index] = f"the result does not compile: {error.message}"
         for run in chain(exploration.steered_runs(), map(exploration.given_run, self._runs)):
-            if run[b"runaway"]:
-                raise exploration.error(run[b"runaway"], run, len(run) + 1)
-            if run[b"cut"] and not unfinished:
-                unfinished = exploration.error(run[b"cut"][b"failure"], run, len(run) + 1).place
+            if run.is_cut_short and (runaway := run.error()):
+                if run.is_endless:
+                    raise runaway
+                unfinished = unfinished or runaway.place
             for index, (result, program) in list(alike.items()):
-                if found := exploration.replay[b"difference"](run, program):
-                    at, what = found[b"at"], _describe(exploration, result, run, found)
-                    inputs = inputs_in_words(run, at, exploration.bits_read)
-                    differences[index] = f"{moment(run, at)}, {what} (with {inputs})"
+                if difference := run.difference(result, program):
+                    differences[index] = difference
                     del alike[index]
             if not alike:
                 break
@@ -78,29 +75,3 @@ class SideBySide:
 def compare(source: Source | str | bytes, text: str | bytes, **options: Any) -> Comparison:
     """Compare `text` with `source`. The options are those of SideBySide."""
     return SideBySide(source, **options).finish(text)[0]
-
-
-def _describe(exploration: Exploration, result: Source, run: Any, found: Any) -> str:
-    at = found[b"at"]
-    if found[b"failure"]:
-        message = script_error(result, found[b"failure"], "", 0).message
-        return f"only the result fails: {message}"
-    if found[b"survived"]:
-        error = exploration.error(run[b"failure"], run, at)
-        return f"only the source fails: {error.place}: {error.message}"
-    if found[b"call"]:
-        what = f"call {found[b'call']}"
-        calls = (found[b"expected_call"], found[b"actual_call"])
-        expected, actual = (str(read_call(call)) if call else "missing" for call in calls)
-    else:
-        pairs = zip(_channels(run[at][b"outputs"]), _channels(found[b"outputs"]), strict=True)
-        (what, expected), (_, actual) = next(pair for pair in pairs if pair[0] != pair[1])
-    return f"{what} is {expected} in the source and {actual} in the result"
-
-
-def _channels(packed: bytes) -> list[tuple[str, str]]:
-    """Each output's name and value, with enough digits to tell any two apart."""
-    numbers, booleans = unpack_composite(packed)
-    return [(f"output number {i + 1}", f"{numbers[i]:.9g}") for i in range(CHANNELS)] + [
-        (f"output boolean {i + 1}", "on" if booleans[i] else "off") for i in range(CHANNELS)
-    ]

@@ -1,4 +1,4 @@
-"""A fleet does what as many single sandboxes would."""
+"""A batch does what as many single sandboxes would."""
 
 import random
 from array import array
@@ -24,13 +24,13 @@ def floats(*values):
 
 def test_instances_are_independent_and_match_single_sandboxes():
     rng, properties = random.Random(0), [{"Start": n} for n in range(3)]
-    fleet = SandboxBatch(SCRIPT, 3, properties, inputs=[5, 1], outputs=[3], seed=[0, 1, 2])
+    batch = SandboxBatch(SCRIPT, 3, properties, inputs=[5, 1], outputs=[3], seed=[0, 1, 2])
     singles = [Sandbox(SCRIPT, properties[n], n) for n in range(3)]
     for _ in range(20):
         numbers = [rng.uniform(-1, 1) for _ in range(6)]
         flags, active = ([rng.random() < 0.7 for _ in singles] for _ in range(2))
         masks = array("I", [2 * flag for flag in flags]).tobytes()
-        rows, bits = fleet.tick(floats(*numbers), masks, bytes(active))
+        rows, bits = batch.tick(floats(*numbers), masks, bytes(active))
         for n, single in enumerate(singles):
             if active[n]:
                 single.tick({5: numbers[2 * n], 1: numbers[2 * n + 1]}, {2: flags[n]})
@@ -40,11 +40,11 @@ def test_instances_are_independent_and_match_single_sandboxes():
 
 def test_an_error_stops_only_its_instance():
     script = "function onTick() output.setNumber(1, input.getNumber(1) | 0) end"
-    fleet = SandboxBatch(script, 3, inputs=[1], outputs=[1])
+    batch = SandboxBatch(script, 3, inputs=[1], outputs=[1])
     for numbers in ((1, 2, 3), (4, 5.5, 6), (7, 8, 9)):
-        rows, _ = fleet.tick(floats(*numbers))
+        rows, _ = batch.tick(floats(*numbers))
     assert list(array("f", rows)) == [7, 2, 9]
-    assert {index: error.tick for index, error in fleet.errors.items()} == {1: 2}
+    assert {index: error.tick for index, error in batch.errors.items()} == {1: 2}
 
 
 def test_a_runaway_ends_the_whole_fleet(monkeypatch):

@@ -222,6 +222,21 @@ def test_after_an_error_only_http_replies_run_until_a_respawn():
     assert sandbox.tick().numbers[0] == 1
 
 
+def test_a_hook_sees_a_call_and_may_answer_it():
+    seen = []
+    hooks = {"output.setNumber": lambda *args: seen.append(args), "input.getNumber": lambda n: -n}
+    sandbox = Sandbox("function onTick() output.setNumber(1, input.getNumber(7)) end", hooks=hooks)
+    assert (sandbox.tick().numbers[0], seen) == (-7, [(1, -7)])
+
+
+def test_ctrl_c_in_a_hook_is_not_taken_for_the_scripts_error():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Sandbox("debug.log(1)", hooks={"debug.log": interrupt})
+
+
 def test_a_caller_cannot_name_a_channel_that_does_not_exist():
     sandbox = Sandbox("")
     for misuse in (lambda: sandbox.number(0), lambda: sandbox.tick({33: 1})):

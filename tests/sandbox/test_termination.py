@@ -3,7 +3,7 @@
 import pytest
 
 from stormgen.sandbox import RunawayError, SandboxBatch, runtime
-from stormgen.sandbox.termination import is_brief
+from stormgen.sandbox.termination import always_terminates
 
 DOUBLING = "function f0() end " + " ".join(
     f"function f{n + 1}() f{n}() f{n}() end" for n in range(40)
@@ -18,8 +18,8 @@ DOUBLING = "function f0() end " + " ".join(
         "local function f() return property.getNumber('N') end x = f() + f()",
     ],
 )
-def test_plain_arithmetic_is_brief(script):
-    assert is_brief(script.encode())
+def test_plain_arithmetic_terminates(script):
+    assert always_terminates(script.encode())
 
 
 @pytest.mark.parametrize(
@@ -55,18 +55,18 @@ def test_plain_arithmetic_is_brief(script):
     ],
 )
 def test_anything_in_doubt_is_not(script):
-    assert not is_brief(script.encode())
+    assert not always_terminates(script.encode())
 
 
-def test_a_brief_script_still_has_its_errors_placed_and_its_memory_limited(monkeypatch):
-    fleet = SandboxBatch("function onTick()\nx = y + 1 end", 1, inputs=[])
-    fleet.tick(b"")
-    assert fleet.errors[0].place.line == 2
+def test_an_uncounted_script_still_has_its_errors_placed_and_its_memory_limited(monkeypatch):
+    batch = SandboxBatch("function onTick()\nx = y + 1 end", 1, inputs=[])
+    batch.tick(b"")
+    assert batch.errors[0].place.line == 2
 
     monkeypatch.setattr(runtime, "MEMORY_LIMIT", 2 << 20)
     script = "function onTick() for i = 1, 999 do t = {t} end end"
-    assert is_brief(script.encode())
-    fleet = SandboxBatch(script, 2, inputs=[])
+    assert always_terminates(script.encode())
+    batch = SandboxBatch(script, 2, inputs=[])
     with pytest.raises(RunawayError, match="MB of memory"):
         for _ in range(100):
-            fleet.tick(b"")
+            batch.tick(b"")

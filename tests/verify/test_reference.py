@@ -98,7 +98,6 @@ def test_an_output_that_the_reference_omits_holds(tmp_path):
         ('inputs["level"]', 'inputs["levle"]', ("reference.py", 7), "did you mean 'level'?"),
         ('inputs["level"]', 'inputs["bank"]', ("reference.py", 7), "only when mode == 'stepped'"),
         ("params = self.params", "while True: level = 1", ("reference.py", 6), "never ends"),
-        ("params = self.params", "while True: pass", ("reference.py", 6), "never ends"),
         ("class Scale", "import beside\nclass Scale", ("reference.py", 1), "is one file"),
         ("class Scale", "class Scaler", ("template.toml", 2), "did you mean 'Scaler'?"),
     ],

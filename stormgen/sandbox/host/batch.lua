@@ -1,6 +1,6 @@
 -- Many instances of one script, stepped together on packed buffers.
 local game, guard = require "game", require "guard"
-local fleet = {}
+local batch = {}
 local instances, rows, masks, stopped = {}, {}, {}, {}
 local step, empty_row, reached
 
@@ -34,8 +34,8 @@ local function listed(format, channels)
   return table.concat(parts)
 end
 
-function fleet.wire(text, brief, input_channels, output_channels)
-  guard.brief = brief
+function batch.wire(text, terminates, input_channels, output_channels)
+  guard.terminates = terminates
   reached = game.globals_for(text) -- the collector need not walk the others in every instance
   local inputs = {}
   for channel = 1, require("settings").channels do inputs[channel] = 0.0 end
@@ -50,7 +50,7 @@ function fleet.wire(text, brief, input_channels, output_channels)
 end
 
 -- Adds an instance and runs its top level. Gives the failure, if any.
-function fleet.add(program, properties, seed)
+function batch.add(program, properties, seed)
   local i = #instances + 1
   instances[i] = game.instance(function(label) return properties[label] end, seed, reached)
   rows[i], masks[i] = empty_row, 0
@@ -59,7 +59,7 @@ function fleet.add(program, properties, seed)
 end
 
 -- Gives the outputs, and any new failures by instance. A runaway ends the tick at once.
-function fleet.tick(numbers, booleans, active)
+function batch.tick(numbers, booleans, active)
   local first, failures = 1, nil
   repeat
     local failure = guard.run(step, first, numbers, booleans, active)
@@ -72,4 +72,4 @@ function fleet.tick(numbers, booleans, active)
   return table.concat(rows), string.pack(string.rep("I4", #masks), table.unpack(masks)), failures
 end
 
-return fleet
+return batch

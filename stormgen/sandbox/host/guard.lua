@@ -14,7 +14,7 @@ local guard = {
   deadline = math.huge, -- by os.clock, for all callbacks together
   kilobytes = settings.kilobytes,
   host_kilobytes = 0, -- of the heap, those known to be no script's
-  brief = false, -- the script is known to end at once, so only a large heap needs the hook
+  terminates = false, -- the script is known to end at once, so only a large heap needs the hook
   trace_tail_calls = false, -- slower, but `return screen.getWidth()` keeps its line
 }
 
@@ -74,7 +74,7 @@ end
 guard.hook = hook
 
 local function set_hook()
-  if guard.brief and stride == WIDE_STRIDE then return sethook(running) end
+  if guard.terminates and stride == WIDE_STRIDE then return sethook(running) end
   local events = (tracer and "l" or "") .. (guard.trace_tail_calls and "c" or "")
   -- A count makes Lua repeat a line event, so a tracer does the counting itself if it can.
   sethook(running, tracer or hook, events, tracer and stride == WIDE_STRIDE and 0 or stride)
@@ -112,6 +112,7 @@ end
 
 local function describe(thread, problem)
   reserve = nil
+  if type(problem) == "userdata" then error(problem) end -- a hook's exception, such as Ctrl-C
   local failure = {line = guard.line(thread), message = ""}
   if type(problem) == "table" then
     failure.runaway = problem.runaway

@@ -50,15 +50,15 @@ end
 -- Lua does not say which of two tables is older, so new ones are numbered by what they hold,
 -- and functions by their line and the values that they captured.
 local function sort_objects(objects, holder)
-  local serials, fresh, texts = order.owner.serials, {}, {}
+  local serials, unnumbered, texts = order.owner.serials, {}, {}
   for _, object in ipairs(objects) do
     if not serials[object] then
-      fresh[#fresh + 1] = object
+      unnumbered[#unnumbered + 1] = object
       texts[object] = contents(holder[object], 2) .. "=" .. contents(object, 3)
     end
   end
-  sort(fresh, function(a, b) return texts[a] < texts[b] end)
-  for _, object in ipairs(fresh) do serial(object) end
+  sort(unnumbered, function(a, b) return texts[a] < texts[b] end)
+  for _, object in ipairs(unnumbered) do serial(object) end
   sort(objects, function(a, b) return serials[a] < serials[b] end)
 end
 

@@ -19,8 +19,24 @@ local function run(callback, ...)
   return failure, game.calls[1] and game.calls, #game.faults, steps
 end
 
-function single.start(program, properties, seed)
+-- Puts a hook in front of a game function. A name without a library is that of the NaN hook.
+local function attach(env, name, hook)
+  local library, field = string.match(name, "(%a+)%.(%w+)")
+  if not library then
+    env[name] = function(value, ...) return value ~= value and hook(value, ...) or value end
+    return
+  end
+  local original = env[library][field]
+  env[library][field] = function(...)
+    local result = hook(...)
+    if result ~= nil then return result end
+    return original(...)
+  end
+end
+
+function single.start(program, properties, seed, hooks)
   instance = game.instance(function(label) return properties[label] end, seed)
+  for name, hook in next, hooks do attach(instance.env, name, hook) end
   return run(game.start, program)
 end
 

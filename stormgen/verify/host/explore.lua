@@ -43,14 +43,14 @@ return function(text, options)
   local replies_finished, replies_cut = 0, 0
   local limit, heaviest = FIRST_LIMIT, 0
   local deaths_drawing, faults_seen = 0, 0
-  local run, instance, requests, found_before, last_cost
+  local run, events, instance, requests, found_before, last_cost
 
   local function on_comparison(segment, left, right)
     local operands = script.comparisons[segment]
     for i = 1, 2 do
       if operands[i].register then
         steering.compared(segment, left, right)
-        if #run <= 3 then properties.compared(run.properties, left, right) end
+        if #events <= 3 then properties.compared(run.properties, left, right) end
       end
       left, right = right, left
     end
@@ -72,7 +72,7 @@ return function(text, options)
 
   -- Runs one callback. Gives its rarity, as the tracer counts it.
   local function play(event, listener, unhooked)
-    run[#run + 1], found_before = event, #found
+    events[#events + 1], found_before = event, #found
     tracer.begin(not unhooked, listener)
     replay.play(instance, script.program, event)
     finish(event)
@@ -87,11 +87,11 @@ return function(text, options)
 
   local function tick(frame, listener, unhooked)
     explorer.ticks = explorer.ticks + 1
-    return play({callback = "onTick", a = frame.numbers, b = frame.bits}, listener, unhooked)
+    return play({callback = "onTick", numbers = frame.numbers, bits = frame.bits}, listener, unhooked)
   end
 
   local function draw(monitor, listener)
-    return play({callback = "onDraw", a = monitor[1], b = monitor[2]}, listener)
+    return play({callback = "onDraw", width = monitor[1], height = monitor[2]}, listener)
   end
 
   local function reply()
@@ -99,7 +99,7 @@ return function(text, options)
     if not request and options.realistic then return end
     local port = math.tointeger(request and tonumber(request[3] or 0) or values.number "constant") or 80
     local path = request and type(request[4]) == "string" and request[4] or values.text()
-    play {callback = "httpReply", a = port, b = path, c = values.text()}
+    play {callback = "httpReply", port = port, request = path, reply = values.text()}
     replies_finished = replies_finished + 1
   end
 
@@ -111,9 +111,9 @@ return function(text, options)
     local start, each = spent, 0
     for i = 1, ticks do
       local unhooked = i > 4 and i < ticks - 4 and i % 10 ~= 0
-      local fresh = tick(frame, nil, unhooked)
+      local is_rare = tick(frame, nil, unhooked)
       if unhooked then spent = spent + each else each = (last_cost - EVENT_COST) // 3 end
-      local due = fresh or i <= 2 or (i % 16 == 0 or i > ticks - 4) and may_draw()
+      local due = is_rare or i <= 2 or (i % 16 == 0 or i > ticks - 4) and may_draw()
       if monitor and instance.env.onDraw and due then draw(monitor) end
       if spent - start > math.min(most, MOST_RUN_COST) and i >= 3 then break end
     end
@@ -122,7 +122,7 @@ return function(text, options)
 
   -- Waits for each timer that is running, and for those that it starts in turn.
   local function wait_for_timers(frame, monitor)
-    while spent_waiting < 0.3 * budget + 0.3 * spent and spent < most_spent and #run < MOST_EVENTS do
+    while spent_waiting < 0.3 * budget + 0.3 * spent and spent < most_spent and #events < MOST_EVENTS do
       timers.start()
       for _ = 1, 3 do tick(frame, timers.watch()) end
       local most = 0.5 * budget
@@ -150,7 +150,7 @@ return function(text, options)
     if monitor and not options.realistic and fraction() < 0.1 then draw(monitor) end
     repeat
       local frame, held = steering.next_frame()
-      local listener = not held and (ticks < 2 or steering.wants_leads()) and on_comparison
+      local listener = not held and (ticks < 2 or steering.wants_goals()) and on_comparison
       local rarity = tick(frame, listener) or math.huge
       if monitor and (rarity <= 3 or ticks == 1 or may_draw() and fraction() < 0.8) then
         rarity = math.min(draw(monitor, listener) or rarity, rarity)
@@ -173,8 +173,10 @@ return function(text, options)
   end
 
   local function record(property_set, drive)
+    local ticks_before = explorer.ticks
     runs, spent = runs + 1, spent + SPAWN_COST + script.instructions
-    run, requests = {properties = property_set, seed = runs, most_steps = 0, faults = {}}, {}
+    events, requests = {}, {}
+    run = {properties = property_set, seed = runs, events = events, most_steps = 0, faults = {}}
     instance = game.instance(property_set.read, run.seed)
     game.calls, guard.limit = {}, math.max(limit, 4 * heaviest)
     run.failure = guard.run(function()
@@ -185,7 +187,9 @@ return function(text, options)
     end)
     if run.failure then
       local most = spent + budget / 10 -- one runaway must not use up the budget
-      finish(run[#run])
+      finish(events[#events])
+      run.failure.callback, run.failure.tick = events[#events].callback, explorer.ticks - ticks_before
+      run.failure.line = script.lines[run.failure.line] or 0 -- from the tracer's numbering
       spent = math.min(spent, most)
     end
     instance = nil
@@ -198,20 +202,22 @@ return function(text, options)
   local function ending(property_set, steps, seconds)
     local faults = game.faults
     guard.limit, guard.deadline, game.faults = steps, os.clock() + seconds, nil
-    local failure = replay.run(run, #run, script.program, property_set.read, keep_going)
+    local failure = replay.run(run, script.program, property_set.read, keep_going)
     guard.deadline, game.faults = math.huge, faults
     return failure
   end
 
-  -- The run was cut short. Gives the failure, unless the script is merely slow, or only
-  -- lacks its properties.
+  -- The run was cut short. Gives true, unless the script is merely slow or only lacks its properties.
   local function confirm_runaway()
     for _ = 1, run.properties.guessed[1] and 4 or 0 do
       local failure = ending(properties.choose(), FIRST_LIMIT, RETRY_SECONDS)
       if not (failure and failure.runaway) then return nil end
     end
     local failure = ending(run.properties, settings.steps, math.huge)
-    if failure and failure.runaway then return failure end
+    if failure and failure.runaway then
+      run.failure.runaway, run.failure.line = failure.runaway, script.lines[failure.line] or 0
+      return true
+    end
     heaviest, spent = math.max(guard.steps, FIRST_LIMIT), spent + guard.steps
   end
 
@@ -223,9 +229,8 @@ return function(text, options)
     return too_few and runs < 30 and spent < SLOW_SCRIPT_BUDGET
   end
 
-  -- The next run, or nil once the budget is spent. A run that was cut short lacks its last event,
-  -- which is in `cut`, with its `failure`.
-  -- If no input is to blame for that, `runaway` is the failure.
+  -- The next run, or nil once the budget is spent. It is `endless` if it was cut short, and no
+  -- input is to blame for that.
   function explorer.next_run()
     if runs > 0 and not has_budget() then return nil end
     local at_rest = runs == 0
@@ -235,18 +240,17 @@ return function(text, options)
     local failure = run.failure
     if failure and failure.runaway then
       tracer.forget(found_before)
-      local hopeless = run[#run].callback == "httpReply" and replies_finished == 0
+      local hopeless = failure.callback == "httpReply" and replies_finished == 0
       if hopeless then replies_cut = replies_cut + 1 end
-      run.runaway = (at_rest or hopeless and replies_cut == HOPELESS_REPLIES) and confirm_runaway() or nil
-      run.cut, run.failure = table.remove(run), nil
-      run.cut.failure = failure
+      run.endless = (at_rest or hopeless and replies_cut == HOPELESS_REPLIES) and confirm_runaway()
+      run.cut = table.remove(events)
       limit = LATER_LIMIT * math.max(options.effort, 1)
-    elseif failure and run[#run].callback == "onDraw" then
+    elseif failure and failure.callback == "onDraw" then
       deaths_drawing = deaths_drawing + 1
     end
     if at_rest and not run.cut then heaviest = run.most_steps end
     if not at_rest then steering.ended(failure ~= nil) end
-    properties.rate(run.properties, #run, failure ~= nil)
+    properties.rate(run.properties, #events, failure ~= nil)
     return run
   end
 
@@ -255,7 +259,7 @@ return function(text, options)
     local first = {}
     for each in explorer.next_run do
       first[#first + 1] = each
-      if each.runaway or collectgarbage "count" > MOST_KILOBYTES_AHEAD then break end
+      if each.endless or collectgarbage "count" > MOST_KILOBYTES_AHEAD then break end
     end
     return first
   end

@@ -2,35 +2,17 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from stormgen.base.errors import Place
 from stormgen.base.game import CHANNELS
 from stormgen.base.source import Source
 from stormgen.sandbox import RunawayError, Sandbox, ScriptError
+from stormgen.sandbox.events import Draw, Event, Input, Tick, moment
 from stormgen.sandbox.runtime import Properties
-
-Input = tuple[Literal["number", "boolean"], int]  # with its channel
+from stormgen.sandbox.single import Hooks
 
 _ALWAYS_TICKS = 10  # that a script gets, however slow it is
-
-
-class Tick(NamedTuple):
-    inputs: Mapping[Input, float]  # those that are not at rest
-
-
-class Draw(NamedTuple):
-    width: int
-    height: int
-
-
-class Reply(NamedTuple):
-    port: int
-    request: str
-    reply: bytes
-
-
-Event = Tick | Draw | Reply
 
 
 class Mishap(NamedTuple):
@@ -56,31 +38,21 @@ class Mishap(NamedTuple):
 
     @property
     def when(self) -> str:
-        if isinstance(self.event, Draw):
-            return f"in onDraw ({self.event.width}x{self.event.height}) after tick {self.tick}"
-        if isinstance(self.event, Reply):
-            text = self.event.reply.decode(errors="replace")
-            return f"in httpReply of {text!r:.60} after tick {self.tick}"
-        return f"on tick {self.tick}" if self.event else "as the script starts"
+        return moment(self.event, self.tick) if self.event else "as the script starts"
 
 
-class Trial(NamedTuple):
+class Playback(NamedTuple):
     """Everything about a run but its events."""
 
     source: Source
     properties: Properties
     seed: int = 0
+    hooks: Hooks | None = None
 
     def play(self, events: Iterable[Event], most_steps: float = math.inf) -> list[Mishap]:
         """All that goes wrong, in order. A script that has run `most_steps` is left there."""
-        return self.play_and_keep(events, most_steps)[0]
-
-    def play_and_keep(
-        self, events: Iterable[Event], most_steps: float = math.inf
-    ) -> tuple[list[Mishap], Sandbox]:
-        """The same, and the sandbox as the run left it."""
-        sandbox = Sandbox("", self.properties, self.seed)  # or a failing start would lose it
-        sandbox.source = self.source
+        sandbox = Sandbox("", self.properties, self.seed, hooks=self.hooks)
+        sandbox.source = self.source  # only now, or a failing start would lose the sandbox
         mishaps: list[Mishap] = []
         event: Event | None = None
         held: Mapping[Input, float] = {}
@@ -88,7 +60,8 @@ class Trial(NamedTuple):
 
         def note_faults() -> None:
             for fault in sandbox.faults[len(mishaps) :]:
-                mishaps.append(Mishap(*fault[:4], "", event, played, sandbox.ticks))
+                what = fault.kind, fault.message, fault.place, fault.subject
+                mishaps.append(Mishap(*what, "", event, played, sandbox.ticks))
 
         try:
             sandbox.reset()
@@ -109,9 +82,11 @@ class Trial(NamedTuple):
         except ScriptError as error:
             note_faults()
             kind = "runaway" if isinstance(error, RunawayError) else "error"
-            what = kind, error.message, error.place or self.source.place(0), "", error.hint
-            mishaps.append(Mishap(*what, event, played, error.tick))
-        return mishaps, sandbox
+            place = error.place or self.source.place(0)
+            mishaps.append(
+                Mishap(kind, error.message, place, "", error.hint, event, played, error.tick)
+            )
+        return mishaps
 
 
 def _channels(inputs: Mapping[Input, float]) -> tuple[list[float], list[bool]]:

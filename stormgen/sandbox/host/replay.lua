@@ -1,7 +1,8 @@
 -- Plays a recorded run to a script, and finds where it departs from the record.
 --
--- A run is {properties, seed, failure} and a list of events, the first being the top level. An
--- event is {callback, a, b, c: its arguments, calls, outputs}. `failure` is of the last event.
+-- A run is {properties, seed, events, failure, cut}. Its first event is the top level, and
+-- `failure` is of its last, or else of `cut`: an event that was stopped, and is not played again.
+-- An event has its `callback`, that one's arguments by name, and the `calls` and `outputs` made.
 local game, guard = require "game", require "guard"
 local settings = require "settings"
 local math_type, type = math.type, type
@@ -10,11 +11,13 @@ local replay = {}
 game.records_map = false -- those calls only compute, so a result may move or drop them
 
 local NO_CALLS = {}
-local PLAYERS = {onTick = game.tick, onDraw = game.draw, httpReply = game.reply}
 
 function replay.play(instance, program, event)
-  local play = PLAYERS[event.callback]
-  if play then play(instance, event.a, event.b, event.c) else game.start(instance, program) end
+  local callback = event.callback
+  if callback == "onTick" then return game.tick(instance, event.numbers, event.bits) end
+  if callback == "onDraw" then return game.draw(instance, event.width, event.height) end
+  if callback == "httpReply" then return game.reply(instance, event.port, event.request, event.reply) end
+  game.start(instance, program)
 end
 
 -- Takes what the last callback did: its calls, and after a tick the outputs.
@@ -48,55 +51,45 @@ local function differing_call(expected, actual)
   end
 end
 
--- Plays the first `count` events, calling `after(instance, event)`, which may end it with true.
+-- Plays a run's events, calling `after(instance, event)`, which may end it with true.
 -- Gives the failure, the index of the last event played, and the instance.
-function replay.run(run, count, program, property, after)
+function replay.run(run, program, property, after)
   local instance, at = game.instance(property, run.seed), 0
   game.calls = {}
   local failure = guard.run(function()
-    while at < count do
+    while at < #run.events do
       at = at + 1
-      replay.play(instance, program, run[at])
-      if after(instance, run[at], at) then return end
+      replay.play(instance, program, run.events[at])
+      if after(instance, run.events[at], at) then return end
     end
   end)
   return failure, at, instance
 end
 
--- Gives nothing, or {at, outputs, call, expected_call, actual_call, failure} for the first event
--- on which `program` does not do as the run records. What a callback did before it failed counts
--- too, since the outputs stay as it left them.
+-- Gives nothing, or what `program` first does unlike the run: the event's index `at`, and its
+-- `failure`, or `survived`, or the `expected` and `actual` outputs or call of index `call`. What a
+-- callback did before it failed counts too, since the outputs stay as it left them.
 function replay.difference(run, program)
   local found
   local function differs(instance, event, at)
     local calls, outputs = replay.collect(instance, event)
     local call = calls ~= event.calls and differing_call(event.calls, calls)
-    if call or outputs ~= event.outputs then
-      found = {at = at, outputs = outputs, call = call}
-      if call then found.expected_call, found.actual_call = event.calls[call], calls[call] end
+    if call then
+      found = {at = at, call = call, expected = event.calls[call], actual = calls[call]}
+    elseif outputs ~= event.outputs then
+      found = {at = at, expected = event.outputs, actual = outputs}
     end
     return found
   end
   -- The limits are wider than the source's, which it may only just have met.
   guard.limit, guard.kilobytes = 20 * run.most_steps + 2000000, 1.5 * settings.kilobytes
-  local failure, at, instance = replay.run(run, #run, program, run.properties.read, differs)
+  local failure, at, instance = replay.run(run, program, run.properties.read, differs)
   guard.kilobytes = settings.kilobytes
-  local expected = at == #run and run.failure
+  local expected = at == #run.events and not run.cut and run.failure
   if failure and (failure.runaway or not expected) then return {at = at, failure = failure} end
   if expected and not failure then return {at = at, survived = true} end
-  if failure and not expected.runaway then differs(instance, run[at], at) end
+  if failure and not expected.runaway then differs(instance, run.events[at], at) end
   return found
-end
-
--- The time that `program` takes for the run's events after the top level.
-function replay.seconds(run, program)
-  local started
-  collectgarbage() -- or it would pay for what the program before it left
-  guard.limit = settings.steps
-  replay.run(run, #run, program, run.properties.read, function()
-    game.calls, started = nil, started or os.clock()
-  end)
-  return started and os.clock() - started or 0
 end
 
 return replay

@@ -1,5 +1,7 @@
 """One walk over a script: its expressions, the conditions they run under, and what it assigns."""
 
+from typing import NamedTuple
+
 from stormgen.lua.nodes import (
     Assign,
     Binary,
@@ -31,9 +33,17 @@ from stormgen.lua.nodes import (
 
 NIL = Const(None)
 ANYTHING = Expr([])  # stands for a value that no expression spells out
+COMPUTED_KEY = None  # stands for the name of a field whose key is worked out as the script runs
 
 _USES = {"..": "concatenation of", "#": "the length of"}
 _USES |= dict.fromkeys(("<", "<=", ">", ">="), "comparison of")
+
+
+class Home(NamedTuple):
+    """Where a value is first put: in a variable, or in a named field of `table`."""
+
+    name: Symbol | bytes | None = None
+    table: Expr | None = None
 
 
 class Branch:
@@ -94,7 +104,7 @@ def strict_operands(node: Expr) -> list[tuple[Expr, str]]:
     return []
 
 
-class Program:
+class ScriptIndex:
     """The facts about a chunk that need no reasoning."""
 
     def __init__(self, chunk: Function) -> None:
@@ -106,14 +116,17 @@ class Program:
         self.initialized: set[Symbol] = set()  # assigned when declared, or as the script starts
         self.fields: dict[bytes | None, list[tuple[Expr, Expr]]] = {}  # name: (table, value)
         self.named_keys: list[tuple[Expr, Expr]] = []  # of constructors, each with its value
-        self.homes: dict[Expr, tuple[Symbol | bytes, Expr | None]] = {}  # value: (name, table)
+        self._homes: dict[Expr, Home] = {}  # of each value that is assigned
         self.reads: dict[Symbol, int] = {}
         self.calls: dict[Symbol, list[Call]] = {}  # those that name the variable itself
-        self.parameters: dict[Symbol, tuple[Function, int]] = {}
+        self.parameters: dict[Symbol, tuple[Function, int]] = {}  # with the position
         self.returns: dict[Function, list[Return]] = {}
         self.left_early: set[Loop] = set()
         self._jumps = 0
         self._function(chunk)
+
+    def home_of(self, value: Expr) -> Home:
+        return self._homes.get(value, Home())
 
     def _function(self, function: Function) -> None:
         self.returns[function] = []
@@ -187,7 +200,7 @@ class Program:
         if isinstance(target, Name):
             symbol = target.symbol
             self.stores.setdefault(symbol, []).append(value)
-            self.homes[value] = symbol, None
+            self._homes[value] = Home(symbol)
             if declares or branch is self.branches[0]:
                 self.initialized.add(symbol)
         elif isinstance(target, Index):
@@ -198,10 +211,10 @@ class Program:
     def _field(self, table: Expr, key: Expr, value: Expr, branch: Branch) -> None:
         if name := field_name(key):
             self.fields.setdefault(name, []).append((table, value))
-            self.homes[value] = name, table
+            self._homes[value] = Home(name, table)
         elif not isinstance(key, NoKey | Const):
             self._expression(key, branch)
-            self.fields.setdefault(None, []).append((table, value))
+            self.fields.setdefault(COMPUTED_KEY, []).append((table, value))
 
     def _expression(self, node: Expr, branch: Branch) -> None:
         self.branch_of[node] = branch
