@@ -1,10 +1,10 @@
 """Ways to go through a tree."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from stormgen.lua.nodes import Block, Expr, Function, Stmt
+from stormgen.lua.nodes import Block, Call, Expr, Function, Index, Invoke, Stmt
 
 _RECURSION_LIMIT = 1_000_000
 
@@ -52,3 +52,42 @@ def functions(chunk: Function) -> list[Function]:
     for function in found:
         found += [node for node in expressions(function.body) if isinstance(node, Function)]
     return found
+
+
+def blocks_of(function: Function) -> list[Block]:
+    """A function's blocks, inner ones first."""
+    found = [function.body]
+    for block in found:
+        for stmt in block:
+            found += stmt.blocks
+    return found[::-1]
+
+
+def rewrite(block: Block, change: Callable[[Expr], Expr | None]) -> bool:
+    """Offer each expression to `change`, operands first, and put what it gives in its place.
+
+    What the grammar fixes is not offered: a target, a call as a statement, a method's lookup.
+    """
+    lists = []
+    for stmt in statements(block):
+        lists.append(stmt.exprs[0].args if isinstance(stmt, Invoke) else stmt.exprs)
+        lists += [target.args for target in stmt.targets if isinstance(target, Index)]
+    for nodes in lists:
+        lists += [node.args for node in nodes if node.args]
+    lookups = method_lookups(block) if any(map(_may_be_method, lists)) else ()
+    changed = False
+    for nodes in reversed(lists):
+        for position, node in enumerate(nodes):
+            new = None if node in lookups else change(node)
+            if new is not None:
+                nodes[position] = new
+                changed = True
+    return changed
+
+
+def _may_be_method(nodes: list[Expr]) -> bool:
+    return bool(nodes) and type(nodes[0]) is Index
+
+
+def method_lookups(block: Block) -> set[Expr]:
+    return {node.args[0] for node in expressions(block) if isinstance(node, Call) and node.method}

@@ -4,11 +4,10 @@ With `truth`, only whether the result counts as true matters, as in an `if`.
 """
 
 from stormgen.lua.nodes import Binary, Expr, Logic, Unary
+from stormgen.lua.queries import is_small
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import size
-from stormgen.optimize.tree import (
-    binary, call_of, is_small, logic, logical_not, merge_expression_notes, same,
-)  # fmt: skip
+from stormgen.optimize.tree import binary, call_of, logic, logical_not, merge_expression_notes, same
 from stormgen.optimize.values import BOOLEAN, FALSE, FALSY, INT, NIL, TRUE, only
 
 _OPPOSITE = {"==": "~=", "~=": "=="}

@@ -5,9 +5,9 @@ from stormgen.lua.nodes import (
     Assign, Block, Call, Const, Expr, Function, Index, Invoke, Local, LocalFunction, Loop, Name,
     Repeat, Symbol,
 )  # fmt: skip
-from stormgen.lua.walk import functions, statements
+from stormgen.lua.walk import functions, rewrite, statements
 from stormgen.optimize.late_reads import late_reads
-from stormgen.optimize.tree import noted, rewrite
+from stormgen.optimize.tree import noted
 from stormgen.optimize.values import ENVIRONMENT
 
 _MOST_LOCALS = 200  # in one function

@@ -4,13 +4,12 @@ from stormgen.lua.nodes import (
     Assign, Block, Call, Expr, Function, Goto, If, Label, Local, Loop, Name, NoKey, Return, Stmt,
     Symbol, Table, Vararg,
 )  # fmt: skip
-from stormgen.lua.walk import expressions, statements
+from stormgen.lua.queries import declares, falls_through, spreads
+from stormgen.lua.walk import expressions, rewrite, statements
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.passes.remove_dead_code import discarding
 from stormgen.optimize.sinking import Sinker
-from stormgen.optimize.tree import (
-    assign, clone, clone_block, declares, falls_through, read, rewrite, scoped, spreads,
-)  # fmt: skip
+from stormgen.optimize.tree import assign, clone, clone_block, read, scoped
 
 
 def copy_of(function: Function, facts: Facts) -> Function:

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from stormgen.lua.nodes import Binary, Call, Function, Local, Name, Stmt, Symbol
+from stormgen.lua.queries import free_locals, run_once
 from stormgen.lua.walk import expressions, statements
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.effects import Effects
@@ -11,7 +12,6 @@ from stormgen.optimize.analysis.heat import heat
 from stormgen.optimize.analysis.inference import Inference
 from stormgen.optimize.analysis.variables import Variables
 from stormgen.optimize.program import Program
-from stormgen.optimize.tree import free_locals, run_once
 from stormgen.optimize.values import BIT, ENVIRONMENT, FLOAT, LIBRARY_NAME
 
 _TAKE_TEXT = ("string.", "screen.drawText", "debug.", "async.", "tostring", "table.concat")

@@ -7,7 +7,8 @@ conflict with the call. Rewrites may leave new ones, which are put back in order
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stormgen.lua.nodes import Binary, Call, Const, Expr, Function, Index, Logic, Name, Table, Unary
+from stormgen.lua.nodes import Binary, Call, Expr, Function, Index, Logic, Name, Table
+from stormgen.lua.queries import literal_truth
 from stormgen.lua.walk import statements, subexpressions
 
 
@@ -36,15 +37,6 @@ def late_reads(function: Function) -> Iterator[LateRead]:
 
 def _bare_name(node: Expr) -> Name | None:
     """Lua compiles `true and a` and `nil or a` as just `a`."""
-    while isinstance(node, Logic) and _literal_truth(node.args[0]) == (node.op == "and"):
+    while isinstance(node, Logic) and literal_truth(node.args[0]) == (node.op == "and"):
         node = node.args[1]
     return node if isinstance(node, Name) else None
-
-
-def _literal_truth(node: Expr) -> bool | None:
-    if isinstance(node, Const):
-        return node.constant is not None and node.constant is not False
-    if isinstance(node, Unary) and node.op in ("not", "-"):
-        truth = _literal_truth(node.args[0])
-        return None if truth is None else truth != (node.op == "not")
-    return None

@@ -9,11 +9,11 @@ from stormgen.base.game import CALLBACKS, GLOBALS
 from stormgen.lua.grammar import KEYWORDS
 from stormgen.lua.nodes import Labelled, Name, Stmt, Symbol
 from stormgen.lua.printer import CONTINUE_A_NUMERAL, Printer, is_numeral
-from stormgen.lua.walk import functions, statements
+from stormgen.lua.queries import assigned
+from stormgen.lua.walk import blocks_of, functions, statements
 from stormgen.optimize.analysis.overlap import Overlap
 from stormgen.optimize.environment import declare_statics, restore_globals
 from stormgen.optimize.program import Program
-from stormgen.optimize.tree import assigned, blocks_of
 
 _CLINGING = "xX" + CONTINUE_A_NUMERAL  # after a numeral, these need a separator; x only after 0
 _LETTERS = "".join(letter for letter in ascii_letters + "_" if letter not in _CLINGING) + _CLINGING

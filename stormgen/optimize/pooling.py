@@ -1,9 +1,10 @@
 """Giving a name, at the top of the script, to something that never changes."""
 
 from stormgen.lua.nodes import Block, Expr, Symbol
+from stormgen.lua.walk import rewrite
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.naming import Naming
-from stormgen.optimize.tree import assign, rewrite
+from stormgen.optimize.tree import assign
 from stormgen.optimize.values import NIL
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stormgen.lua.nodes import Call, Const, Expr, Index, NoKey, Table
+from stormgen.lua.queries import spreads
 from stormgen.lua.walk import expressions
 from stormgen.optimize.analysis.heap import Key
 from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import noted, spreads
+from stormgen.optimize.tree import noted
 
 _MOST_ITEMS = 9  # past which an index takes two digits
 

@@ -7,9 +7,10 @@ from stormgen.lua.nodes import (
     Block, Break, Call, Expr, Goto, If, Index, Label, Logic, Loop, Name, Operation, Repeat, Return,
     Stmt, Symbol, Unary, While,
 )  # fmt: skip
+from stormgen.lua.queries import is_small
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.analysis.effects import LEAVES, RAISES, Effects
-from stormgen.optimize.tree import clone, is_small, script_calls
+from stormgen.optimize.tree import clone, script_calls
 
 _FARTHEST = 300  # statements; the limits keep the work linear, and the result within Lua's nesting
 _DEEPEST = 40

@@ -1,15 +1,16 @@
 """Making, copying, comparing and rewriting pieces of a tree."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import copy
 from typing import TypeVar
 
 from stormgen.lua.nodes import (
-    Assign, Binary, Block, Break, Call, Const, Do, Expr, Function, GenericFor, Goto, If, Index,
-    Invoke, Label, Labelled, Local, Logic, Loop, Many, Name, Operation, Return, Stmt, Symbol, Unary,
+    Assign, Binary, Block, Call, Const, Do, Expr, Function, GenericFor, Labelled, Local, Logic,
+    Many, Name, Operation, Stmt, Symbol, Unary,
 )  # fmt: skip
-from stormgen.lua.walk import expressions, functions, statements, subexpressions
+from stormgen.lua.queries import declares
+from stormgen.lua.walk import statements, subexpressions
 from stormgen.optimize.values import BOOLEAN, FALSY, TRUTHY
 
 E = TypeVar("E", bound=Expr)
@@ -53,85 +54,9 @@ def call_of(args: list[Expr], value: int, callees: tuple[Function, ...] = ()) ->
     return call
 
 
-def number_of(node: Expr) -> int | float | None:
-    """The value of a numeral."""
-    if isinstance(node, Const) and isinstance(node.constant, int | float):
-        return None if isinstance(node.constant, bool) else node.constant
-    return None
-
-
-def spreads(nodes: list[Expr]) -> bool:
-    """Whether a list ends in an expression that may give other than one value."""
-    return bool(nodes) and isinstance(nodes[-1], Many) and nodes[-1].spread
-
-
-def is_small(roots: list[Expr], most: int = 300) -> bool:
-    """Whether there are at most so many nodes. Asking first keeps work on a long chain linear."""
-    found = list(roots)
-    for node in found:
-        found += node.args
-        if len(found) > most:
-            return False
-    return True
-
-
-def assigned(stmt: Stmt) -> Symbol | None:
-    """The variable, if the statement is `variable = value`."""
-    if type(stmt) is Assign and len(stmt.targets) == len(stmt.exprs) == 1:
-        target = stmt.targets[0]
-        return target.symbol if isinstance(target, Name) else None
-    return None
-
-
-def falls_through(block: Block) -> bool:
-    """Whether control can reach the end of a block."""
-    last = block[-1] if block else None
-    if isinstance(last, If | Do):
-        return falls_through(last.blocks[0]) or (
-            isinstance(last, If) and falls_through(last.blocks[1])
-        )
-    return not isinstance(last, Return | Break | Goto)
-
-
-def declares(block: Block) -> bool:
-    """Whether a block has locals or labels of its own, which tie statements to it."""
-    return any(isinstance(stmt, Local | Label) for stmt in block)
-
-
 def scoped(block: Block) -> Block:
     """The block's statements, fit to stand among others."""
     return [Do((), (), [block], block[0].line)] if declares(block) else block
-
-
-def blocks_of(function: Function) -> list[Block]:
-    """A function's blocks, inner ones first."""
-    found = [function.body]
-    for block in found:
-        for stmt in block:
-            found += stmt.blocks
-    return found[::-1]
-
-
-def run_once(block: Block) -> set[Stmt]:
-    """The statements that one pass through a block runs at most once."""
-    once: set[Stmt] = set()
-    labels: set[Symbol] = set()
-
-    def jumps_back(inner: Block, looping: bool) -> bool:
-        for stmt in inner:
-            if isinstance(stmt, Goto) and stmt.label in labels:
-                return True
-            if isinstance(stmt, Label):
-                labels.add(stmt.label)
-            repeats = looping or isinstance(stmt, Loop)
-            if not repeats:
-                once.add(stmt)
-            for each in stmt.blocks:
-                if jumps_back(each, repeats):
-                    return True
-        return False
-
-    return set() if jumps_back(block, False) else once
 
 
 def clone(node: E, symbols: dict[Symbol, Symbol] | None = None) -> E:
@@ -213,48 +138,6 @@ def merge_note(kept: Expr, dropped: Expr) -> None:
         kept.callees = tuple(dict.fromkeys(kept.callees + dropped.callees))
         kept.callbacks |= dropped.callbacks
         kept.single &= dropped.single
-
-
-def rewrite(block: Block, change: Callable[[Expr], Expr | None]) -> bool:
-    """Offer each expression to `change`, operands first, and put what it gives in its place.
-
-    What the grammar fixes is not offered: a target, a call as a statement, a method's lookup.
-    """
-    lists = []
-    for stmt in statements(block):
-        lists.append(stmt.exprs[0].args if isinstance(stmt, Invoke) else stmt.exprs)
-        lists += [target.args for target in stmt.targets if isinstance(target, Index)]
-    for nodes in lists:
-        lists += [node.args for node in nodes if node.args]
-    lookups = method_lookups(block) if any(map(_may_be_method, lists)) else ()
-    changed = False
-    for nodes in reversed(lists):
-        for position, node in enumerate(nodes):
-            new = None if node in lookups else change(node)
-            if new is not None:
-                nodes[position] = new
-                changed = True
-    return changed
-
-
-def _may_be_method(nodes: list[Expr]) -> bool:
-    return bool(nodes) and type(nodes[0]) is Index
-
-
-def method_lookups(block: Block) -> set[Expr]:
-    return {node.args[0] for node in expressions(block) if isinstance(node, Call) and node.method}
-
-
-def free_locals(function: Function) -> set[Symbol]:
-    """The locals of outer functions that it mentions."""
-    mentioned, declared = set[Symbol](), set[Symbol]()
-    for each in functions(function):
-        declared.update(param.symbol for param in each.params)
-        for stmt in statements(each.body):
-            if isinstance(stmt, Local | Loop):
-                declared.update(name.symbol for name in stmt.targets if isinstance(name, Name))
-        mentioned.update(n.symbol for n in expressions(each.body) if isinstance(n, Name))
-    return {symbol for symbol in mentioned - declared if symbol.local}
 
 
 def script_calls(roots: list[Expr]) -> list[Call]:

@@ -10,8 +10,8 @@ from stormgen.lua.nodes import (
     Assign, Call, Const, Expr, Function, GenericFor, If, Invoke, Local, Logic, Name, Repeat, Return,
     Symbol, Unary, While,
 )  # fmt: skip
+from stormgen.lua.queries import spreads
 from stormgen.lua.walk import statements
-from stormgen.optimize.tree import spreads
 from stormgen.optimize.values import BUILTINS, LIBRARY
 
 # Where a value goes: into a variable, out of a function, to a test, or to anything else.

@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from stormgen.lua.nodes import (
-    Block, Call, Function, GenericFor, Loop, Name, NumericFor, Stmt, Symbol, Unary,
-)  # fmt: skip
+from stormgen.lua.nodes import Block, Call, Function, GenericFor, Loop, Name, Stmt, Symbol, Unary
+from stormgen.lua.queries import turns_of
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.program import TOP_LEVEL, Program
 
@@ -29,7 +28,7 @@ def heat(program: Program, functions: list[Function]) -> Counter[Symbol]:
                     for callee in node.callees:
                         runs[callee] += times
             for inner in stmt.blocks:
-                count(inner, min(times * _turns(stmt, program), _MOST))
+                count(inner, min(times * _likely_turns(stmt, program), _MOST))
 
     for function in reversed(functions):
         if runs[function]:
@@ -37,11 +36,10 @@ def heat(program: Program, functions: list[Function]) -> Counter[Symbol]:
     return uses
 
 
-def _turns(stmt: Stmt, program: Program) -> int:
+def _likely_turns(stmt: Stmt, program: Program) -> int:
     if not isinstance(stmt, Loop):
         return 1
-    start, stop, step, *_ = *(program.constants.known.get(each.value) for each in stmt.exprs), 1, 1
-    if isinstance(stmt, NumericFor) and type(start) is type(stop) is type(step) is int and step:
-        return max((stop - start) // step + 1, 1)
+    if (turns := turns_of(stmt, lambda each: program.constants.known.get(each.value))) is not None:
+        return max(turns, 1)
     has_length = any(isinstance(n, Unary) and n.op == "#" for n in subexpressions(stmt.exprs))
     return _TABLE_TURNS if has_length or isinstance(stmt, GenericFor) else _OTHER_TURNS

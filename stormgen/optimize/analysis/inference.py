@@ -10,11 +10,11 @@ from stormgen.lua.nodes import (
     Assign, Binary, Block, Call, Const, Expr, Function, GenericFor, If, Index, Invoke, Local, Logic,
     Many, Name, NoKey, NumericFor, Return, Stmt, Symbol, Table, Unary, While,
 )  # fmt: skip
+from stormgen.lua.queries import falls_through
 from stormgen.optimize.analysis import library, operators
 from stormgen.optimize.analysis.cells import Cell, RowCell, Worklist, joined
 from stormgen.optimize.analysis.heap import Heap
 from stormgen.optimize.program import Builtin, Program
-from stormgen.optimize.tree import falls_through
 from stormgen.optimize.values import (
     ANY_FLOAT, ANY_INT, BUILTINS, FALSY, FLOAT, FUNCTION, INT, LIBRARY, NAME_OF_BIT, NIL, NONE,
     OBJECTS, STRING, TABLE, TABLE_STEPS, TRUTHY, Row, bits, item,

@@ -7,6 +7,7 @@ from typing import Any
 
 from stormgen.lua.literals import wrap
 from stormgen.lua.nodes import Constant
+from stormgen.lua.queries import EXACT_INTEGERS
 from stormgen.optimize.values import (
     ANY_FLOAT, ANY_INT, ANY_STRING, BOOLEAN, CODE, FALSE, FALSY, FLOAT, INT, NIL, NUMBER, OBJECTS,
     STRING, TABLE, TRUE, TRUTHY, Constants, only,
@@ -15,7 +16,6 @@ from stormgen.optimize.values import (
 ARITHMETIC = frozenset(("+", "-", "*", "//", "%"))
 BITWISE = frozenset(("&", "|", "~", "<<", ">>"))
 ORDERINGS = frozenset(("<", "<=", ">", ">="))
-EXACT_INTEGERS = 2**53  # up to here, a float holds every integer
 
 _PYTHON: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,

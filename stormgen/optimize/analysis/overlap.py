@@ -7,11 +7,11 @@ and on any later tick. A local overlaps whatever is mentioned in its scope.
 from stormgen.lua.nodes import (
     Block, Call, Expr, Function, Local, LocalFunction, Loop, Name, Repeat, Symbol,
 )  # fmt: skip
+from stormgen.lua.queries import assigned
 from stormgen.lua.walk import statements, subexpressions
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.flow import MAYBE_CALL, READ, WRITE, graphs_of
 from stormgen.optimize.program import Program
-from stormgen.optimize.tree import assigned
 
 
 class _Group:

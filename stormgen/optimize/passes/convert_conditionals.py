@@ -10,14 +10,15 @@ from stormgen.lua.nodes import (
     Assign, Block, Call, Const, Expr, Function, If, Index, Invoke, Logic, Name, Return, Stmt,
     Symbol, Table,
 )  # fmt: skip
+from stormgen.lua.queries import assigned, is_small, spreads
+from stormgen.lua.walk import blocks_of
 from stormgen.optimize.analysis.effects import CREATES, RAISES
 from stormgen.optimize.analysis.flags import Flags, sets_boolean
 from stormgen.optimize.conditions import choice
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import block_size, size
 from stormgen.optimize.tree import (
-    assign, assigned, blocks_of, clone, head, is_small, merge_expression_notes, merge_note, read,
-    same, same_lists, spreads,
+    assign, clone, head, merge_expression_notes, merge_note, read, same, same_lists,
 )  # fmt: skip
 
 _MOST = 6  # statements in a branch

@@ -8,10 +8,9 @@ in `a + f()`, a local `a` is read after `f` has run, and a global before.
 from stormgen.lua.nodes import (
     Assign, Block, Call, Do, Expr, Function, GenericFor, Label, Local, Name, Repeat, Symbol,
 )  # fmt: skip
-from stormgen.lua.walk import expressions, statements
+from stormgen.lua.walk import blocks_of, expressions, statements
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.late_reads import late_reads
-from stormgen.optimize.tree import blocks_of
 
 
 def drop_locals(facts: Facts) -> bool:

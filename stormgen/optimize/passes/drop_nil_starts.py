@@ -1,8 +1,8 @@
 """Remove `x = nil` from the top level, where nothing can have assigned `x` yet."""
 
+from stormgen.lua.queries import assigned
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.sinking import Sinker
-from stormgen.optimize.tree import assigned
 from stormgen.optimize.values import NIL
 
 

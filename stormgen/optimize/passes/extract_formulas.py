@@ -9,21 +9,15 @@ from collections import defaultdict
 from stormgen.lua.nodes import (
     Call, Expr, Function, Invoke, Logic, Many, Name, Return, Stmt, Symbol, Table, Vararg,
 )  # fmt: skip
+from stormgen.lua.queries import is_small, spreads
 from stormgen.lua.walk import statements, subexpressions
 from stormgen.optimize.analysis.effects import RAISES
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import size
 from stormgen.optimize.repeats import (
-    MOST_PIECES,
-    Hole,
-    Measures,
-    Piece,
-    Plan,
-    Unfit,
-    choose,
-    is_fixed,
-)
-from stormgen.optimize.tree import assign, call_of, head, is_small, noted, read, spreads
+    MOST_PIECES, Hole, Measures, Piece, Plan, Unfit, choose, is_fixed,
+)  # fmt: skip
+from stormgen.optimize.tree import assign, call_of, head, noted, read
 from stormgen.optimize.values import FUNCTION
 
 _DEPTHS = (1, 2, 3, 5, 12)  # at which the operands become holes

@@ -11,21 +11,13 @@ from stormgen.lua.nodes import (
     Assign, Block, Break, Call, Const, Expr, Function, GenericFor, Invoke, Labelled, Local, Loop,
     Name, Return, Stmt, Symbol, Vararg,
 )  # fmt: skip
-from stormgen.lua.walk import expressions, statements
+from stormgen.lua.walk import blocks_of, expressions, statements
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import block_size
 from stormgen.optimize.repeats import (
-    MOST_PIECES,
-    Hole,
-    Measures,
-    Piece,
-    Plan,
-    Role,
-    Unfit,
-    choose,
-    is_fixed,
-)
-from stormgen.optimize.tree import assign, blocks_of, call_of, clone, head, noted, read
+    MOST_PIECES, Hole, Measures, Piece, Plan, Role, Unfit, choose, is_fixed,
+)  # fmt: skip
+from stormgen.optimize.tree import assign, call_of, clone, head, noted, read
 from stormgen.optimize.values import FUNCTION
 
 _LONGEST = 16  # statements

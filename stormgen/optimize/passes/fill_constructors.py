@@ -4,8 +4,10 @@ Safe where the value does not read or change `t`, since nothing else can reach t
 """
 
 from stormgen.lua.nodes import Assign, Block, Const, Index, Name, NoKey, Stmt, Table
+from stormgen.lua.queries import assigned, spreads
+from stormgen.lua.walk import blocks_of
 from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import assigned, blocks_of, noted, spreads
+from stormgen.optimize.tree import noted
 from stormgen.optimize.values import NIL
 
 

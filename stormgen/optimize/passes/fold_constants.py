@@ -8,10 +8,10 @@ import math
 
 from stormgen.lua.literals import literal
 from stormgen.lua.nodes import Const, Expr, Many, Name, NoKey
+from stormgen.lua.walk import rewrite
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import full_size
 from stormgen.optimize.program import Builtin
-from stormgen.optimize.tree import rewrite
 from stormgen.optimize.values import LIBRARY_NAME, LIBRARY_NUMBERS
 
 _SHORT = 6  # a computed value up to this long replaces a variable that holds it

@@ -4,10 +4,12 @@ Always safe. A table constructor holds several calls in order, and counts as tru
 """
 
 from stormgen.lua.nodes import Expr, If, Invoke, Many, NoKey, Stmt, Symbol, Table
+from stormgen.lua.queries import assigned
+from stormgen.lua.walk import blocks_of
 from stormgen.optimize.conditions import negated
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import block_size
-from stormgen.optimize.tree import Census, assign, assigned, blocks_of, logic, noted
+from stormgen.optimize.tree import Census, assign, logic, noted
 from stormgen.optimize.values import TABLE
 
 _MOST = 8  # calls in a branch: past this, the commas cost more than the keywords

@@ -11,14 +11,13 @@ from stormgen.lua.nodes import (
     Block, Call, Expr, Function, Invoke, Logic, Name, NoKey, Repeat, Return, Stmt, Symbol, Table,
     While,
 )  # fmt: skip
+from stormgen.lua.queries import assigned, falls_through, free_locals, spreads
 from stormgen.lua.walk import expressions, statements, subexpressions
 from stormgen.optimize.analysis.library import count_of
 from stormgen.optimize.expansion import as_expression, binding, copy_of, without_returns
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import FUNCTION_COST, block_size, size
-from stormgen.optimize.tree import (
-    Census, assigned, falls_through, free_locals, noted, scoped, spreads,
-)  # fmt: skip
+from stormgen.optimize.tree import Census, noted, scoped
 from stormgen.optimize.values import item
 
 _LONGEST = 400  # statements; the limits keep the work linear, and the result within Lua's nesting

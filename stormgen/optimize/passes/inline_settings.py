@@ -7,9 +7,10 @@ too, and the read would see no assignment.
 """
 
 from stormgen.lua.nodes import Expr, Name, Symbol, Table
-from stormgen.lua.walk import statements, subexpressions
+from stormgen.lua.queries import assigned
+from stormgen.lua.walk import blocks_of, rewrite, statements, subexpressions
 from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import Census, assigned, blocks_of, clone, rewrite, script_calls
+from stormgen.optimize.tree import Census, clone, script_calls
 
 _LARGEST = 40  # nodes
 _MOST_USES = 20  # in a tick, past which computing it each time would be too slow

@@ -4,10 +4,11 @@ Safe where the value passes nothing that it conflicts with; `sinking.py` has the
 """
 
 from stormgen.lua.nodes import Assign, Call, Function, Local, LocalFunction, Name, Stmt, Symbol
+from stormgen.lua.walk import blocks_of
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import size
 from stormgen.optimize.sinking import Sinker
-from stormgen.optimize.tree import Census, blocks_of
+from stormgen.optimize.tree import Census
 
 _MOST_COPIES = 4  # of anything but a name
 

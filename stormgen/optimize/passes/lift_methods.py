@@ -7,9 +7,10 @@ sure to. Dead-code removal then drops the field.
 from collections import defaultdict
 
 from stormgen.lua.nodes import Call, Expr, Function, Index, Symbol, Table
-from stormgen.lua.walk import expressions
+from stormgen.lua.queries import free_locals
+from stormgen.lua.walk import expressions, rewrite
 from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import assign, free_locals, read, rewrite
+from stormgen.optimize.tree import assign, read
 from stormgen.optimize.values import FUNCTION, bits
 
 

@@ -9,10 +9,11 @@ from itertools import groupby
 
 from stormgen.lua.nodes import Call, Function, Invoke, Name, Stmt, Symbol
 from stormgen.lua.parser import parse
-from stormgen.lua.walk import expressions, statements
+from stormgen.lua.queries import number_of
+from stormgen.lua.walk import blocks_of, expressions, statements
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import size
-from stormgen.optimize.tree import assign, blocks_of, call_of, noted, number_of, read
+from stormgen.optimize.tree import assign, call_of, noted, read
 from stormgen.optimize.values import BUILTINS, FUNCTION
 
 _CHARACTERS = frozenset(range(32, 127)) - {ord('"'), ord("\\")}

@@ -7,12 +7,13 @@ from collections import defaultdict
 
 from stormgen.lua.literals import MIN_INTEGER, literal
 from stormgen.lua.nodes import Call, Const, Constant, Expr, Index, Name, Operation, Table, Unary
+from stormgen.lua.queries import number_of
 from stormgen.lua.walk import expressions, subexpressions
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.layout import Layout, Span
 from stormgen.optimize.pooling import Pool
 from stormgen.optimize.pricing import size
-from stormgen.optimize.tree import clone, noted, number_of, read
+from stormgen.optimize.tree import clone, noted, read
 
 # Of `n=value`. What is left of true and false is later written as a comparison.
 _DEFINITION_COST = {"nil": 0, "true": len("n=1>0"), "false": len("n=1<0")}

@@ -10,10 +10,11 @@ from stormgen.lua.nodes import (
     Assign, Block, Call, Const, Do, Expr, GenericFor, If, Invoke, Local, Logic, Many, Name, NoKey,
     NumericFor, Stmt, Symbol, Table,
 )  # fmt: skip
+from stormgen.lua.queries import assigned, spreads
 from stormgen.optimize.analysis.effects import RAISES
 from stormgen.optimize.analysis.heap import group_of
 from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import assign, assigned, spreads
+from stormgen.optimize.tree import assign
 
 
 def remove_dead_code(facts: Facts) -> bool:

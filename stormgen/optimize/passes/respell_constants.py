@@ -6,9 +6,10 @@ Safe because the calculation gives the very same value: division is exact to the
 import math
 
 from stormgen.lua.nodes import Const, Constant, Expr, Operation
+from stormgen.lua.walk import rewrite
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.layout import Layout
-from stormgen.optimize.tree import binary, rewrite
+from stormgen.optimize.tree import binary
 
 _LARGEST_TERM = 10**7
 

@@ -7,11 +7,11 @@ have no effect, raise no error, not be changed by the calls, and not be nil, whi
 from stormgen.lua.nodes import (
     Block, Call, Expr, GenericFor, Invoke, Name, NoKey, NumericFor, Stmt, Symbol, Table,
 )  # fmt: skip
+from stormgen.lua.queries import number_of, spreads
+from stormgen.lua.walk import blocks_of
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import block_size
-from stormgen.optimize.tree import (
-    binary, blocks_of, call_of, clone, noted, number_of, same, spreads,
-)  # fmt: skip
+from stormgen.optimize.tree import binary, call_of, clone, noted, same
 from stormgen.optimize.values import ANY_INT, NIL, TABLE
 
 _FEWEST = 4

@@ -7,11 +7,12 @@ from collections import defaultdict
 from heapq import heapify, heappop, heappush
 
 from stormgen.lua.nodes import Binary, Block, Call, Expr, Function, Invoke, Name, Stmt, Symbol
+from stormgen.lua.queries import spreads
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import size
 from stormgen.optimize.sinking import Sinker, Slot
-from stormgen.optimize.tree import assign, head, merge_expression_notes, read, same, spreads
+from stormgen.optimize.tree import assign, head, merge_expression_notes, read, same
 
 _WINDOW = 40  # occurrences tried together
 

@@ -8,10 +8,11 @@ from collections import defaultdict
 
 from stormgen.lua.grammar import is_name
 from stormgen.lua.nodes import Assign, Call, Const, Index, Invoke, Name, Stmt, Unary
-from stormgen.lua.walk import expressions
+from stormgen.lua.queries import spreads
+from stormgen.lua.walk import blocks_of, expressions
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.program import Builtin
-from stormgen.optimize.tree import binary, blocks_of, clone, noted, same, spreads
+from stormgen.optimize.tree import binary, clone, noted, same
 from stormgen.optimize.values import ANY_INT, LIBRARY, STRING, only
 
 

@@ -5,15 +5,14 @@ or out of a block that has locals or labels.
 """
 
 from stormgen.lua.nodes import Assign, Block, If, Loop, Name, NumericFor, Return, Stmt, While
+from stormgen.lua.queries import assigned, declares, falls_through
 from stormgen.optimize.analysis.effects import RAISES
 from stormgen.optimize.conditions import negated
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.passes.remove_dead_code import discarding, residue
 from stormgen.optimize.pricing import size
 from stormgen.optimize.sinking import Sinker
-from stormgen.optimize.tree import (
-    assigned, declares, falls_through, logic, merge_notes, same, same_blocks, scoped,
-)  # fmt: skip
+from stormgen.optimize.tree import logic, merge_notes, same, same_blocks, scoped
 from stormgen.optimize.values import FALSY, TRUTHY
 
 _DEEPEST = 60  # of nesting, which Lua limits

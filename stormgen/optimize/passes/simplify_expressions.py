@@ -9,13 +9,14 @@ import math
 from stormgen.lua.grammar import PRIORITY
 from stormgen.lua.literals import literal, wrap
 from stormgen.lua.nodes import Binary, Const, Expr, If, Index, Logic, Repeat, Unary, While
+from stormgen.lua.queries import EXACT_INTEGERS, is_small, number_of
 from stormgen.lua.walk import statements
 from stormgen.optimize.analysis.flags import sets_boolean
-from stormgen.optimize.analysis.operators import BITWISE, EXACT_INTEGERS, ORDERINGS
+from stormgen.optimize.analysis.operators import BITWISE, ORDERINGS
 from stormgen.optimize.conditions import choice, negated
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.pricing import size
-from stormgen.optimize.tree import binary, is_small, logic, logical_not, noted, number_of
+from stormgen.optimize.tree import binary, logic, logical_not, noted
 from stormgen.optimize.values import (
     BOOLEAN, FALSE, FALSY, FLOAT, INT, NIL, NUMBER, STRING, TRUE, TRUTHY, only,
 )  # fmt: skip

@@ -5,8 +5,10 @@ together, because their order can decide the length of a table with holes.
 """
 
 from stormgen.lua.nodes import Assign, Block, Index, Stmt, Symbol
+from stormgen.lua.queries import spreads
+from stormgen.lua.walk import blocks_of
 from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import assign, blocks_of, spreads
+from stormgen.optimize.tree import assign
 from stormgen.optimize.values import STRING, only
 
 

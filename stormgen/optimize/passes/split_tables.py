@@ -12,10 +12,11 @@ from stormgen.base.game import CALLBACKS
 from stormgen.lua.nodes import (
     Assign, Block, Call, Const, Expr, Index, Name, NoKey, Stmt, Symbol, Table,
 )  # fmt: skip
-from stormgen.lua.walk import expressions, statements
+from stormgen.lua.queries import assigned, spreads
+from stormgen.lua.walk import blocks_of, expressions, rewrite, statements
 from stormgen.optimize.analysis.heap import Key, group_of
 from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import Census, assign, assigned, blocks_of, read, rewrite, spreads
+from stormgen.optimize.tree import Census, assign, read
 from stormgen.optimize.values import BIT, LIBRARY_TABLES, TABLE, bits
 
 Fields = dict[Key, Symbol]

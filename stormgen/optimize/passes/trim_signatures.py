@@ -7,11 +7,12 @@ parameter at the end can go whoever calls.
 from collections import defaultdict
 
 from stormgen.lua.nodes import Call, Const, Expr, Function, GenericFor, Invoke, Name, Return, Symbol
-from stormgen.lua.walk import expressions, statements
+from stormgen.lua.queries import spreads
+from stormgen.lua.walk import blocks_of, expressions, statements
 from stormgen.optimize.analysis.heat import HOT
 from stormgen.optimize.facts import Facts
 from stormgen.optimize.passes.remove_dead_code import discarding, residue
-from stormgen.optimize.tree import Census, blocks_of, spreads
+from stormgen.optimize.tree import Census
 from stormgen.optimize.values import BUILTINS
 
 
