@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from stormgen.base.source import Source
-from stormgen.sandbox.runtime import Properties, as_source
+from stormgen.sandbox.runtime import Properties
+from stormgen.sandbox.text import as_source
 from stormgen.verify.exploration import Exploration
 
 

@@ -1,7 +1,7 @@
 """Tokens to a tree, by recursive descent over the grammar of the Lua 5.3 manual."""
 
 from stormgen.lua.grammar import PRIORITY, UNARY_PRIORITY
-from stormgen.lua.lexer import LuaSyntaxError, tokenize
+from stormgen.lua.lexer import LuaSyntaxError, Token, tokenize
 from stormgen.lua.nodes import (
     Assign, Binary, Block, Break, Call, Const, Do, Expr, Function, GenericFor, Goto, If, Index,
     Invoke, Label, Local, LocalFunction, Logic, Many, Name, NoKey, NumericFor, Repeat, Return, Stmt,
@@ -17,7 +17,12 @@ _WORDS = {"nil": None, "true": True, "false": False}
 
 def parse(text: bytes) -> Function:
     """The chunk as a function. Raises LuaSyntaxError."""
-    parser = _Parser(text)
+    return parse_tokens(tokenize(text), text)
+
+
+def parse_tokens(tokens: list[Token], text: bytes = b"") -> Function:
+    """Each node takes its `line` from a token. `text` serves only to give an error its place."""
+    parser = _Parser(tokens)
     try:
         with deep_recursion():
             return parser.chunk()
@@ -26,8 +31,8 @@ def parse(text: bytes) -> Function:
 
 
 class _Parser:
-    def __init__(self, text: bytes) -> None:
-        self.tokens = tokenize(text)
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
         self.position = 0
         self.token = self.tokens[0]
         self.scopes = Scopes()

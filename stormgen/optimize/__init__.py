@@ -6,20 +6,23 @@ from contextlib import contextmanager
 
 from stormgen.lua.parser import parse
 from stormgen.lua.walk import deep_recursion
-from stormgen.optimize.output import Optimized, Outline, render
-from stormgen.optimize.pipeline import PASS_NAMES, Pipeline
-from stormgen.optimize.program import Program
+from stormgen.optimize.analysis.program import Program
+from stormgen.optimize.emit.output import LineOwners, Optimized, render
+from stormgen.optimize.pipeline import Pipeline
+from stormgen.optimize.plan import DEFAULT_PLAN, PASS_NAMES, Plan
 
-__all__ = ["PASS_NAMES", "Optimized", "optimize"]
+__all__ = ["DEFAULT_PLAN", "PASS_NAMES", "Optimized", "Plan", "optimize"]
 
 
-def optimize(text: bytes, skip: frozenset[str] = frozenset()) -> Optimized:
+def optimize(
+    text: bytes, skip: frozenset[str] = frozenset(), plan: Plan = DEFAULT_PLAN
+) -> Optimized:
     """Shrink a valid script without changing what it does. `skip` names passes to leave out."""
-    chunk = parse(text)
+    chunk, plan = parse(text), plan.without(skip)
     with deep_recursion(), _rare_collections():
-        outline = Outline(chunk)
-        used = () if skip.issuperset(PASS_NAMES) else Pipeline(Program(chunk), skip).run()
-        return render(chunk, outline, used)
+        owners = LineOwners(chunk)
+        used = Pipeline(Program(chunk), plan).run() if plan.names() else ()
+        return render(chunk, owners, used)
 
 
 @contextmanager

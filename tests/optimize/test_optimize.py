@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from stormgen.optimize import PASS_NAMES, optimize
+from stormgen.optimize import PASS_NAMES, Plan, optimize
+from stormgen.optimize.passes.fold_constants import fold_constants
 from stormgen.verify.side_by_side import compare
 from tests.programs.generator import generate
 
@@ -97,3 +98,8 @@ NEAR_LIMITS = {
 def test_the_result_stays_within_the_limits_of_lua(name):
     source = NEAR_LIMITS[name]
     assert compare(source, optimize(source.encode()).text, effort=0.03).difference is None
+
+
+def test_a_plan_runs_only_its_own_passes():
+    result = optimize(b"x = 2 * 3 debug.log(x + 1)", plan=Plan(finish=(fold_constants,)))
+    assert (result.text, result.used) == ("g=6\ndebug.log(7)", ("fold_constants",))

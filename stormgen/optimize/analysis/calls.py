@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from stormgen.lua.nodes import Call, Function
-from stormgen.optimize.program import Program
+from stormgen.optimize.analysis.program import Program
 
 
 class CallGraph:

@@ -15,16 +15,21 @@ from stormgen.optimize.analysis import library
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.heap import Heap, Key, Site
 from stormgen.optimize.analysis.operators import binary_raises, unary_raises
-from stormgen.optimize.program import CALLBACK_BIT, Builtin
-from stormgen.optimize.values import (
-    BUILTINS, FLOAT, FUNCTION, KINDS, NAME_OF_BIT, NIL, NONE, NUMBER, STRING, TABLE, TABLE_STEPS,
-    Row, bits, only,
+from stormgen.optimize.analysis.program import CALLBACK_BIT, Builtin
+from stormgen.optimize.analysis.values import (
+    ANYTHING, BUILTINS, FLOAT, FUNCTION, KINDS, NAME_OF_BIT, NIL, NONE, NUMBER, STRING, TABLE,
+    TABLE_STEPS, Row, bits, only,
 )  # fmt: skip
 
 RAISES, GAME = 1, 3
 CREATES = 4  # it makes a table or a function that can be told from another made the same way
 LEAVES = 8  # a statement that may jump out of its block
 _MOST_FIELDS = 100  # a table with more counts as one thing
+
+
+def changing(effect: int) -> int:
+    """The effect of changing all that `effect` reads."""
+    return effect | effect << 1
 
 
 class Effects:
@@ -45,7 +50,7 @@ class Effects:
                 for stmt in statements(function.body):
                     effect |= self.of_head(stmt)
                 for symbol in private[function]:
-                    effect &= ~(3 * self.variable(symbol))
+                    effect &= ~changing(self.variable(symbol))
                 summary |= effect
             self._summaries.update(dict.fromkeys(group, summary))
 
@@ -74,11 +79,14 @@ class Effects:
         return bit
 
     def variable(self, symbol: Symbol) -> int:
-        """The effect of reading it. Three times that is the effect of assigning it."""
+        """The effect of reading it."""
         bit = self._symbols.get(symbol)
         if bit is None:
             bit = self._symbols[symbol] = 0 if isinstance(symbol, Builtin) else self._new_bit()
         return bit
+
+    def assigns(self, effect: int, symbol: Symbol) -> bool:
+        return self.conflict(effect, self.variable(symbol))
 
     def _place(self, tables: int, key: Key | None = None) -> int:
         """The effect of reading this key, or any, of these tables."""
@@ -139,7 +147,7 @@ class Effects:
     def store(self, target: Expr) -> int:
         """The effect of the assignment itself, once the target's operands are evaluated."""
         if isinstance(target, Name):
-            return 3 * self.variable(target.symbol)
+            return changing(self.variable(target.symbol))
         table, key = target.args
         effect = 3 * self._place(table.value, self.heap.key(key.value))
         return effect | (not only(table.value, TABLE) or self._bad_key(key))
@@ -164,7 +172,7 @@ class Effects:
             if not step.args[0].value & ~TABLE_STEPS:
                 plain = only(step.value, TABLE) and len(stmt.exprs) == 1
                 return self._place(step.value) | (not plain)
-            return GAME | 3 * self._place(-1) | self._call(step)
+            return GAME | changing(self._place(ANYTHING)) | self._call(step)
         return isinstance(stmt, While | Repeat | Goto)
 
     def _call(self, node: Call) -> int:
@@ -177,7 +185,7 @@ class Effects:
             if node.method:
                 given.insert(0, node.args[0].args[0].value)
             last = node.args[-1]
-            given.append(-1 if given and isinstance(last, Many) and last.spread else NONE)
+            given.append(ANYTHING if given and isinstance(last, Many) and last.spread else NONE)
             for bit in bits(callee & BUILTINS):
                 effect |= self._builtin(NAME_OF_BIT[bit], given, node.callbacks)
         return effect
@@ -197,11 +205,11 @@ class Effects:
         if name in library.READ_TABLES:
             effect |= self._place(objects)
         elif name in library.WRITE_TABLES:
-            effect |= 3 * self._place(objects if name == "table.move" else given[0])
+            effect |= changing(self._place(objects if name == "table.move" else given[0]))
         elif name in library.MAKE_OBJECTS:
             effect |= CREATES
         elif name in ("tostring", "string.format") and objects & (TABLE | FUNCTION):
             effect |= GAME  # an address depends on what was made before
         if name in ("table.sort", "string.gsub") and objects & BUILTINS:
-            effect |= GAME | 3 * self._place(-1)
+            effect |= GAME | changing(self._place(ANYTHING))
         return effect

@@ -12,7 +12,7 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import statements
-from stormgen.optimize.values import BUILTINS, LIBRARY
+from stormgen.optimize.analysis.values import BUILTINS, LIBRARY
 
 # Where a value goes: into a variable, out of a function, to a test, or to anything else.
 Goal = Symbol | Function | str

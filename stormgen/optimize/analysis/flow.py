@@ -4,8 +4,8 @@ from stormgen.lua.nodes import (
     Assign, Block, Break, Call, Const, Expr, Function, GenericFor, Goto, If, Label, Local, Logic,
     Loop, Name, Repeat, Return, Stmt, Symbol, Unary, While,
 )  # fmt: skip
-from stormgen.optimize.program import Builtin, Program
-from stormgen.optimize.values import BUILTINS, FALSY
+from stormgen.optimize.analysis.program import Builtin, Program
+from stormgen.optimize.analysis.values import BUILTINS, FALSY
 
 READ, WRITE, CALL, MAYBE_CALL, KNOWN_TRUE = range(5)
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from stormgen.base.game import API, GLOBALS, STANDARD
 from stormgen.lua.nodes import Expr
-from stormgen.optimize.analysis.cells import Cell, Worklist
-from stormgen.optimize.program import Program
-from stormgen.optimize.values import (
+from stormgen.optimize.analysis.program import Program
+from stormgen.optimize.analysis.values import (
     ANY_STRING, BIT, BOOLEAN, ENVIRONMENT, FALSY, FIRST_FREE_BIT, FUNCTION, LIBRARY_TABLES, NIL,
     NUMBER, OBJECTS, STRING, TABLE, bits, only,
 )  # fmt: skip
+from stormgen.optimize.analysis.worklist import Cell, Worklist
 
 Key = int | float | bytes
 OTHER = BOOLEAN | TABLE | FUNCTION

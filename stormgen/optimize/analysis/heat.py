@@ -5,7 +5,7 @@ from collections import Counter
 from stormgen.lua.nodes import Block, Call, Function, GenericFor, Loop, Name, Stmt, Symbol, Unary
 from stormgen.lua.queries import turns_of
 from stormgen.lua.walk import subexpressions
-from stormgen.optimize.program import TOP_LEVEL, Program
+from stormgen.optimize.analysis.program import TOP_LEVEL, Program
 
 HOT = 800  # uses in a tick, at which a local is worth two characters more than a global
 _TABLE_TURNS, _OTHER_TURNS = 6, 60  # of a loop whose bounds are not known

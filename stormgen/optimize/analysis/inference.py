@@ -11,14 +11,15 @@ from stormgen.lua.nodes import (
     Many, Name, NoKey, NumericFor, Return, Stmt, Symbol, Table, Unary, While,
 )  # fmt: skip
 from stormgen.lua.queries import falls_through
-from stormgen.optimize.analysis import library, operators
-from stormgen.optimize.analysis.cells import Cell, RowCell, Worklist, joined
+from stormgen.optimize.analysis import library
 from stormgen.optimize.analysis.heap import Heap
-from stormgen.optimize.program import Builtin, Program
-from stormgen.optimize.values import (
+from stormgen.optimize.analysis.operators import binary_value, unary_value
+from stormgen.optimize.analysis.program import Builtin, Program
+from stormgen.optimize.analysis.values import (
     ANY_FLOAT, ANY_INT, BUILTINS, FALSY, FLOAT, FUNCTION, INT, LIBRARY, NAME_OF_BIT, NIL, NONE,
     OBJECTS, STRING, TABLE, TABLE_STEPS, TRUTHY, Row, bits, item,
 )  # fmt: skip
+from stormgen.optimize.analysis.worklist import Cell, RowCell, Worklist, joined
 
 
 def initial_value(symbol: Symbol) -> int:
@@ -160,7 +161,7 @@ class Inference(Worklist):
             if left & right & (TABLE | FUNCTION):
                 self.heap.compared |= (left | right) & OBJECTS
                 self.heap.tell_apart(left & right)
-            value = operators.binary(node.op, left, right, self.constants)
+            value = binary_value(node.op, left, right, self.constants)
         elif isinstance(node, Call):
             callee, given = self.value(args[0]), self.row(args[1:])
             if node.method:
@@ -180,7 +181,7 @@ class Inference(Worklist):
             operand = self.value(args[0])
             if node.op == "#" and operand & TABLE:
                 self.heap.load(operand & ~STRING, ANY_INT)
-            value = operators.unary(node.op, operand, self.constants)
+            value = unary_value(node.op, operand, self.constants)
         elif isinstance(node, Table):
             value = self.table(node)
         elif isinstance(node, Function):

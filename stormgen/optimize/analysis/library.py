@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stormgen.base.game import API
 from stormgen.lua.nodes import Expr
 from stormgen.optimize.analysis.heap import ANY_KEY, Heap
-from stormgen.optimize.values import (
+from stormgen.optimize.analysis.values import (
     ANY_FLOAT, ANY_INT, ANY_NUMBER, ANY_STRING, BOOLEAN, CODE, FLOAT, GMATCH_STEP, INT, IPAIRS_STEP,
     KINDS, LIBRARY, NIL, NONE, NUMBER, OBJECTS, STRING, TABLE, Constants, Row, item, only,
 )  # fmt: skip

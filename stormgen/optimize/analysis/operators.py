@@ -8,7 +8,7 @@ from typing import Any
 from stormgen.lua.literals import wrap
 from stormgen.lua.nodes import Constant
 from stormgen.lua.queries import EXACT_INTEGERS
-from stormgen.optimize.values import (
+from stormgen.optimize.analysis.values import (
     ANY_FLOAT, ANY_INT, ANY_STRING, BOOLEAN, CODE, FALSE, FALSY, FLOAT, INT, NIL, NUMBER, OBJECTS,
     STRING, TABLE, TRUE, TRUTHY, Constants, only,
 )  # fmt: skip
@@ -24,7 +24,7 @@ _PYTHON: dict[str, Callable[[Any, Any], Any]] = {
 }  # fmt: skip
 
 
-def unary(op: str, value: int, constants: Constants) -> int:
+def unary_value(op: str, value: int, constants: Constants) -> int:
     if op == "not":
         return (TRUE if value & FALSY else 0) | (FALSE if value & TRUTHY else 0)
     constant = constants.known.get(value)
@@ -43,7 +43,7 @@ def unary(op: str, value: int, constants: Constants) -> int:
     return (NUMBER if value & STRING else value & NUMBER) | CODE
 
 
-def binary(op: str, left: int, right: int, constants: Constants) -> int:
+def binary_value(op: str, left: int, right: int, constants: Constants) -> int:
     known = constants.known
     if op in ("==", "~="):
         return _equality(op == "==", left, right, constants)

@@ -13,8 +13,8 @@ from collections import defaultdict
 from stormgen.lua.nodes import Call, Function, Name, Symbol
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.flow import KNOWN_TRUE, MAYBE_CALL, READ, WRITE, Graph, Run
-from stormgen.optimize.program import TOP_LEVEL
-from stormgen.optimize.values import TRUTHY
+from stormgen.optimize.analysis.program import TOP_LEVEL
+from stormgen.optimize.analysis.values import TRUTHY
 
 State = tuple[int, int]
 

@@ -9,11 +9,11 @@ from collections import defaultdict
 from stormgen.lua.nodes import Function, Local, Name, Symbol
 from stormgen.lua.walk import statements
 from stormgen.optimize.analysis.calls import CallGraph
-from stormgen.optimize.analysis.cells import Cell
 from stormgen.optimize.analysis.flow import Graph, graphs_of
 from stormgen.optimize.analysis.inference import initial_value
+from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.analysis.reaching import Reaching
-from stormgen.optimize.program import Program
+from stormgen.optimize.analysis.worklist import Cell
 
 _WIDE = 24  # reads that see more assignments than this share one cell, to bound the work
 

@@ -1,1 +1,16 @@
-"""The rewrites, one to a file. Each says in its docstring when it is safe."""
+"""One rewrite to a module. Its docstring says when it is safe."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from stormgen.optimize.analysis.facts import Facts
+
+
+class Changes(NamedTuple):
+    """What a pass did. It invalidates the `facts` if functions now read or write other things."""
+
+    tree: bool
+    facts: bool = False
+
+
+Pass = Callable[[Facts], Changes]

@@ -7,14 +7,15 @@ from collections import defaultdict
 
 from stormgen.lua.nodes import Expr, Index, Name
 from stormgen.lua.walk import expressions
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pooling import Pool
-from stormgen.optimize.program import Builtin, Program
-from stormgen.optimize.tree import clone, noted, read
-from stormgen.optimize.values import ENVIRONMENT
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.program import Builtin, Program
+from stormgen.optimize.analysis.values import ENVIRONMENT
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.pooling import Pool
+from stormgen.optimize.rewrite.tree import clone, noted, read
 
 
-def alias_library(facts: Facts) -> bool:
+def alias_library(facts: Facts) -> Changes:
     libraries: defaultdict[str, dict[str, list[Expr]]] = defaultdict(dict)
     for function in facts.functions:
         for node in expressions(function.body):
@@ -25,7 +26,7 @@ def alias_library(facts: Facts) -> bool:
     pool = Pool(facts)
     for library, members in libraries.items():
         _alias(library, members.pop("", []), members, pool, facts.program)
-    return pool.apply()
+    return Changes(pool.apply())
 
 
 def _alias(

@@ -13,11 +13,12 @@ from stormgen.lua.nodes import (
 from stormgen.lua.queries import assigned, is_small, spreads
 from stormgen.lua.walk import blocks_of
 from stormgen.optimize.analysis.effects import CREATES, RAISES
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.flags import Flags, sets_boolean
-from stormgen.optimize.conditions import choice
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import block_size, size
-from stormgen.optimize.tree import (
+from stormgen.optimize.emit.pricing import block_size, size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.conditions import choice
+from stormgen.optimize.rewrite.tree import (
     assign, clone, head, merge_expression_notes, merge_note, read, same, same_lists,
 )  # fmt: skip
 
@@ -25,7 +26,7 @@ _MOST = 6  # statements in a branch
 _KINDS = (Assign, Invoke, Return)
 
 
-def convert_conditionals(facts: Facts, flags: Flags | None = None) -> bool:
+def convert_conditionals(facts: Facts, flags: Flags | None = None) -> Changes:
     changed = False
     for function in facts.functions:
         converter = _Converter(facts, function, flags)
@@ -36,7 +37,7 @@ def convert_conditionals(facts: Facts, flags: Flags | None = None) -> bool:
                 changed |= new is not None
                 result += [stmt] if new is None else new[::-1]
             block[:] = reversed(result)
-    return changed
+    return Changes(changed)
 
 
 class _Converter:

@@ -9,18 +9,19 @@ from stormgen.lua.nodes import (
     Assign, Block, Call, Do, Expr, Function, GenericFor, Label, Local, Name, Repeat, Symbol,
 )  # fmt: skip
 from stormgen.lua.walk import blocks_of, expressions, statements
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.late_reads import late_reads
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.late_reads import late_reads
+from stormgen.optimize.passes import Changes
 
 
-def drop_locals(facts: Facts) -> bool:
+def drop_locals(facts: Facts) -> Changes:
     declaring = [
         function
         for function in facts.functions
         if any(isinstance(stmt, Local | Do) for stmt in statements(function.body))
     ]
     if not declaring:
-        return False
+        return Changes(tree=False)
     closures = _Closures(facts)
     changed = False
     for function in declaring:
@@ -59,7 +60,7 @@ def drop_locals(facts: Facts) -> bool:
                 recurses = recursive and (recurses or _recurses([stmt], facts))
                 kept += new
             block[:] = reversed(kept)
-    return changed
+    return Changes(changed)
 
 
 def _recurses(block: Block, facts: Facts) -> bool:

@@ -1,219 +1,198 @@
-"""Make a function of a run of statements that is repeated with different variables and constants.
+"""Make a function of statements that are repeated with different variables and constants.
 
-What differs is passed in, and passed back if it is assigned. Safe where the run has no jump out of
-it, and no function that it calls changes those variables, or reads one that the run assigns.
+What differs is passed in, and passed back if it is assigned. Safe where nothing jumps out of the
+statements, and no function that they call changes those variables, or reads one that they assign.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import Enum, auto
 from typing import NamedTuple
 
 from stormgen.lua.nodes import (
-    Assign, Block, Break, Call, Const, Expr, Function, GenericFor, Invoke, Labelled, Local, Loop,
-    Name, Return, Stmt, Symbol, Vararg,
+    Assign, Block, Break, Call, Expr, Function, GenericFor, Invoke, Labelled, Local, Loop, Name,
+    Return, Stmt, Symbol,
 )  # fmt: skip
+from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import blocks_of, expressions, statements
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import block_size
-from stormgen.optimize.repeats import (
-    MOST_PIECES, Hole, Measures, Piece, Plan, Role, Unfit, choose, is_fixed,
+from stormgen.optimize.analysis.effects import changing
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import ANYTHING, FUNCTION
+from stormgen.optimize.emit.pricing import block_size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.repeats import (
+    MOST_PIECES, Fillings, Group, Helper, Piece, Role, choose,
 )  # fmt: skip
-from stormgen.optimize.tree import assign, call_of, clone, head, noted, read
-from stormgen.optimize.values import FUNCTION
+from stormgen.optimize.rewrite.shapes import Shape, Unfit
+from stormgen.optimize.rewrite.tree import assign, call_of, clone, noted, read
 
 _LONGEST = 16  # statements
 _MOST_HOLES = 120
+_LEAST_REPEATED_NODES = 24  # below which a helper cannot pay, and is not priced
 _LEAST_GAIN = 12  # since the shared parts might have been shortened in other ways
-_READ, _SET, _SET_FOR_CERTAIN, _DECLARED = range(4)
 
 
-class _Shape:
-    """A statement with every variable and constant as a hole, in the order of evaluation."""
+class _Use(Enum):
+    READ = auto()
+    MAYBE_ASSIGNED = auto()
+    ASSIGNED = auto()  # for certain, or declared by a loop
+
+
+class _StatementShape(Shape):
+    """One statement, with every variable and constant as a hole."""
 
     def __init__(self, stmt: Stmt, facts: Facts) -> None:
-        self.key: list[object] = []
-        self.holes: list[Hole] = []
-        self.uses: list[int] = []
+        Shape.__init__(self, facts.variables.shared)
+        self.uses: list[_Use] = []  # of each hole
+        self._add(stmt, certain=True, in_loop=False)
+        self.callee_names = set(symbols_of(self.fixed))
         self.called = 0  # the effect of the script's functions that it calls
-        self.fixed: set[Symbol] = set()
-        self._facts = facts
-        self._statement(stmt, True, False)
+        for node in self.fixed:
+            if isinstance(node, Call) and node.callees:
+                self.called |= facts.effects.own(node)
 
-    def _statement(self, stmt: Stmt, certain: bool, in_loop: bool) -> None:
+    def _add(self, stmt: Stmt, certain: bool, in_loop: bool) -> None:
         if isinstance(stmt, Return | Labelled | Local) or (isinstance(stmt, Break) and not in_loop):
             raise Unfit
-        if isinstance(stmt, GenericFor) and stmt.step.callees:
+        if (isinstance(stmt, GenericFor) and stmt.step.callees) or len(self.holes) > _MOST_HOLES:
             raise Unfit
         self.key += type(stmt), len(stmt.targets), len(stmt.exprs), *map(len, stmt.blocks)
         for target in stmt.targets:
             self.key.append(type(target))
-            self._operands(target.args, target)
-        self._operands(stmt.exprs, None)
-        use = _DECLARED if isinstance(stmt, Loop) else _SET_FOR_CERTAIN if certain else _SET
+            self.add_operands(target.args, target)
+        self.add_operands(stmt.exprs, None)
+        self.uses += [_Use.READ] * (len(self.holes) - len(self.uses))
+        is_loop = isinstance(stmt, Loop)
         for position, target in enumerate(stmt.targets):
             if isinstance(target, Name):
-                self._hole(stmt.targets, position, use)
+                self.add_hole(stmt.targets, position)
+                self.uses.append(_Use.ASSIGNED if certain or is_loop else _Use.MAYBE_ASSIGNED)
         for block in stmt.blocks:
             for inner in block:
-                self._statement(inner, False, in_loop or isinstance(stmt, Loop))
-
-    def _operands(self, nodes: list[Expr], parent: Expr | None) -> None:
-        for position, node in enumerate(nodes):
-            if isinstance(node, Function | Vararg):
-                raise Unfit
-            if isinstance(node, Name | Const) and not is_fixed(parent, position, node):
-                self.key.append(None)
-                self._hole(nodes, position, _READ)
-                continue
-            self.key.append(head(node))
-            if isinstance(node, Name):
-                self.fixed.add(node.symbol)
-            elif isinstance(node, Call) and node.callees:
-                self.key.append(node.callees)
-                self.called |= self._facts.effects.own(node)
-            self._operands(node.args, node)
-
-    def _hole(self, nodes: list[Expr], position: int, use: int) -> None:
-        node = nodes[position]
-        if len(self.holes) > _MOST_HOLES:
-            raise Unfit
-        if isinstance(node, Name) and node.symbol in self._facts.variables.shared:
-            raise Unfit
-        self.holes.append(Hole(nodes, position))
-        self.uses.append(use)
+                self._add(inner, certain=False, in_loop=in_loop or is_loop)
 
 
 class _Start(NamedTuple):
+    """A place where repeated statements may begin."""
+
     block: Block
-    shapes: list[_Shape | None]
-    numbers: list[int]  # equal for equal shapes; -1 for an unfit one
     position: int
 
 
-def extract_procedures(facts: Facts) -> bool:
+# For each hole, the first one that holds the same assigned variable, or None if it holds no such.
+_Pattern = tuple[int | None, ...]
+
+
+def extract_procedures(facts: Facts) -> Changes:
     finder = _Finder(facts)
-    plans = choose(finder.groups(), _LEAST_GAIN)
-    for plan in plans:
-        _extract(plan, finder.blocks, facts)
-    facts.outdated |= bool(plans)
-    return bool(plans)
+    helpers = choose(list(finder.groups()), _LEAST_GAIN)
+    blocks = {block[position]: block for block, position in finder.starts} if helpers else {}
+    for helper in helpers:
+        _extract(helper, blocks, facts)
+    return Changes(bool(helpers), facts=bool(helpers))
 
 
 class _Finder:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
-        self.measures = Measures()
+        self.fillings = Fillings()
         self.starts: list[_Start] = []
-        self.blocks: dict[Stmt, Block] = {}
+        self.shapes: dict[Stmt, _StatementShape] = {}  # of those that are fit
         self.mentions: Counter[Symbol] = Counter()
-        known: dict[tuple[object, ...], int] = {}
         for function in facts.functions:
-            nodes = [*function.params, *expressions(function.body)]
-            self.mentions.update([node.symbol for node in nodes if isinstance(node, Name)])
+            self.mentions.update(symbols_of([*function.params, *expressions(function.body)]))
             for block in blocks_of(function) if function not in facts.calls.recursive else ():
-                shapes = [self.shape(stmt) for stmt in block]
-                numbers = [known.setdefault(tuple(s.key), len(known)) if s else -1 for s in shapes]
-                numbers.append(-1)
-                self.starts += [_Start(block, shapes, numbers, at) for at in range(len(block))]
-                self.blocks.update(dict.fromkeys(block, block))
+                for position, stmt in enumerate(block):
+                    with suppress(Unfit):
+                        self.shapes[stmt] = _StatementShape(stmt, facts)
+                        self.starts.append(_Start(block, position))
 
-    def shape(self, stmt: Stmt) -> _Shape | None:
-        try:
-            return _Shape(stmt, self.facts)
-        except Unfit:
-            return None
-
-    def groups(self) -> list[tuple[list[Piece], int, int]]:
-        groups = []
-        level = [self.starts]
+    def groups(self) -> Iterator[Group[Block]]:
+        """Starts that are alike for `length` statements are among those alike for one less."""
+        known: dict[tuple[object, ...], int] = {}
+        numbers = {s: known.setdefault(tuple(v.key), len(known)) for s, v in self.shapes.items()}
+        alike = [self.starts]
         for length in range(1, _LONGEST + 1):
-            longer = []
-            for starts in level:
-                by_next: defaultdict[int, list[_Start]] = defaultdict(list)
+            by_next: defaultdict[tuple[int, int], list[_Start]] = defaultdict(list)
+            for index, starts in enumerate(alike):
                 for start in starts:
-                    by_next[start.numbers[start.position + length - 1]].append(start)
-                longer += [
-                    each for number, each in by_next.items() if number >= 0 and len(each) > 1
-                ]
-            level = longer
-            for starts in level:
-                groups += self.split(starts, length)
-        return groups
+                    last = start.position + length - 1
+                    if last < len(start.block) and start.block[last] in numbers:
+                        by_next[index, numbers[start.block[last]]].append(start)
+            alike = [starts for starts in by_next.values() if len(starts) > 1]
+            for starts in alike:
+                yield from self.by_pattern(starts, length)
 
-    def split(self, starts: list[_Start], length: int) -> list[tuple[list[Piece], int, int]]:
-        """Group the runs by which of their holes are the variables that they assign."""
-        first = starts[0]
-        sample = [each for each in first.shapes[first.position :][:length] if each]
-        if (len(starts) - 1) * sum(len(each.key) for each in sample) < 24:
-            return []
+    def by_pattern(self, starts: list[_Start], length: int) -> Iterator[Group[Block]]:
+        """Pieces of one shape can share a helper only if they assign the same holes."""
+        block, position = starts[0]
+        sample = [self.shapes[stmt] for stmt in block[position : position + length]]
+        if (len(starts) - 1) * sum(len(each.key) for each in sample) < _LEAST_REPEATED_NODES:
+            return
         if sum(len(each.holes) for each in sample) > _MOST_HOLES:
-            return []
-        patterns: defaultdict[tuple[int, ...], list[Piece]] = defaultdict(list)
-        ends: dict[tuple[int, tuple[int, ...]], int] = {}
-        for start in starts[: MOST_PIECES // length]:
-            found = self.piece(start, length)
-            if found and ends.get((id(start.block), found[0]), 0) <= start.position:
-                ends[id(start.block), found[0]] = start.position + length
-                patterns[found[0]].append(found[1])
-        groups = []
+            return
+        patterns: defaultdict[_Pattern, list[Piece[Block]]] = defaultdict(list)
+        ends: dict[tuple[int, _Pattern], int] = {}  # of the last piece in each block
+        for block, position in starts[: MOST_PIECES // length]:
+            if found := self.piece(block[position : position + length]):
+                pattern, piece = found
+                if ends.get((id(block), pattern), 0) <= position:
+                    ends[id(block), pattern] = position + length
+                    patterns[pattern].append(piece)
         for pieces in patterns.values():
             if len(pieces) > 1:
                 for piece in pieces:
-                    assert isinstance(piece.root, list)
-                    piece.parts = statements(piece.root)
-                    piece.measure(self.measures)
-                root = pieces[0].root
-                assert isinstance(root, list)
-                groups.append((pieces, block_size(root) - sum(pieces[0].sizes), 0))
-        return groups
+                    piece.measure(statements(piece.root), self.fillings)
+                yield Group(pieces, block_size(pieces[0].root) - pieces[0].holes_size)
 
-    def piece(self, start: _Start, length: int) -> tuple[tuple[int, ...], Piece] | None:
-        effects, span = self.facts.effects, slice(start.position, start.position + length)
-        shapes = [each for each in start.shapes[span] if each]
+    def piece(self, stmts: Block) -> tuple[_Pattern, Piece[Block]] | None:
+        """The statements as a piece, unless a call in them could tell a variable from its copy."""
+        effects, shapes = self.facts.effects, [self.shapes[stmt] for stmt in stmts]
         holes = [hole for each in shapes for hole in each.holes]
         uses = [use for each in shapes for use in each.uses]
         symbols = [node.symbol if isinstance(node := hole.node, Name) else None for hole in holes]
-        written = {symbol for symbol, use in zip(symbols, uses, strict=True) if use and symbol}
+        written = {s for s, use in zip(symbols, uses, strict=True) if s and use is not _Use.READ}
         called = 0
         for shape in shapes:
             called |= shape.called
-            if not shape.fixed.isdisjoint(written):
+            if not shape.callee_names.isdisjoint(written):
                 return None
         for symbol in filter(None, symbols) if called else ():
-            if effects.conflict(called, effects.variable(symbol) * (3 if symbol in written else 1)):
+            effect = effects.variable(symbol)
+            if effects.conflict(called, changing(effect) if symbol in written else effect):
                 return None
-        piece, counts = Piece(start.block[span], holes, []), Counter(symbols)
-        firsts = {symbol: symbols.index(symbol) for symbol in written}
+        firsts, counts, roles = {s: symbols.index(s) for s in written}, Counter(symbols), {}
         for symbol, index in firsts.items():
-            takes = uses[index] < _SET_FOR_CERTAIN
-            gives = takes or counts[symbol] < self.mentions[symbol] or bool(symbol.name)
-            piece.roles[index] = Role(takes, gives)
-        return tuple(firsts.get(symbol, -1) if symbol else -1 for symbol in symbols), piece
+            takes = uses[index] is not _Use.ASSIGNED
+            is_used_outside = counts[symbol] < self.mentions[symbol] or bool(symbol.name)
+            roles[index] = Role(takes, gives=takes or is_used_outside)
+        return tuple(firsts.get(s) if s else None for s in symbols), Piece(stmts, holes, roles)
 
 
-def _extract(plan: Plan, blocks: dict[Stmt, Block], facts: Facts) -> None:
-    first = plan.pieces[0]
-    assert isinstance(first.root, list)
+def _extract(helper: Helper[Block], blocks: dict[Stmt, Block], facts: Facts) -> None:
+    """Make the function of the first piece, and put a call in the place of each."""
+    first = helper.pieces[0]
     line = first.root[0].line
-    helper, symbol = noted(Function([], False, list(first.root), line), FUNCTION), Symbol("")
-    for piece in plan.pieces:
-        assert isinstance(piece.root, list)
-        nodes = [(clone(piece.holes[each.holes[0]].node), each.role) for each in plan.columns]
-        given = [node for node, role in nodes if role.takes]
+    function, symbol = noted(Function([], False, list(first.root), line), FUNCTION), Symbol("")
+    for piece in helper.pieces:
+        nodes = [(piece.holes[holes[0]].node, role) for holes, role in helper.variables]
+        given = [clone(node) for node, role in nodes if role.takes]
         results = [clone(node) for node, role in nodes if role.gives]
-        call = call_of([read(symbol, helper), *given], -1, (helper,))
+        call = call_of([read(symbol, function), *given], ANYTHING, (function,))
         call.line, call.single, call.spread = piece.root[0].line, False, len(results) > 1
         block = blocks[piece.root[0]]
         position = block.index(piece.root[0])
         stmt = (Assign if results else Invoke)(results, [call], (), call.line)
         block[position : position + len(piece.root)] = [stmt]
     returned: list[Expr] = []
-    for holes, role in plan.columns:
+    for holes, role in helper.variables:
         old = first.holes[holes[0]].node
         is_loop_variable = isinstance(old, Name) and old.symbol.local and not any(role)
         variable = Symbol("", local=role.takes or is_loop_variable)
-        for list_, position in (first.holes[index] for index in holes):
-            list_[position] = Name(variable, list_[position].line)
-        helper.params += [Name(variable, line)] * role.takes
+        for holder, position in (first.holes[index] for index in holes):
+            holder[position] = Name(variable, holder[position].line)
+        function.params += [Name(variable, line)] * role.takes
         returned += [Name(variable, line)] * role.gives
-    helper.body += [Return((), returned, (), line)] if returned else []
-    facts.program.chunk.body.insert(0, assign(symbol, helper))
+    function.body += [Return((), returned, (), line)] if returned else []
+    facts.program.chunk.body.insert(0, assign(symbol, function))

@@ -6,12 +6,13 @@ Safe where the value does not read or change `t`, since nothing else can reach t
 from stormgen.lua.nodes import Assign, Block, Const, Index, Name, NoKey, Stmt, Table
 from stormgen.lua.queries import assigned, spreads
 from stormgen.lua.walk import blocks_of
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import noted
-from stormgen.optimize.values import NIL
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import NIL
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import noted
 
 
-def fill_constructors(facts: Facts) -> bool:
+def fill_constructors(facts: Facts) -> Changes:
     changed = False
     for function in facts.functions:
         for block in blocks_of(function):
@@ -21,7 +22,7 @@ def fill_constructors(facts: Facts) -> bool:
                     kept.append(stmt)
             changed |= len(kept) < len(block)
             block[:] = kept
-    return changed
+    return Changes(changed)
 
 
 def _absorbs(maker: Stmt, store: Stmt, facts: Facts) -> bool:

@@ -9,15 +9,16 @@ import math
 from stormgen.lua.literals import literal
 from stormgen.lua.nodes import Const, Expr, Many, Name, NoKey
 from stormgen.lua.walk import rewrite
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import full_size
-from stormgen.optimize.program import Builtin
-from stormgen.optimize.values import LIBRARY_NAME, LIBRARY_NUMBERS
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.program import Builtin
+from stormgen.optimize.analysis.values import LIBRARY_NAME, LIBRARY_NUMBERS
+from stormgen.optimize.emit.pricing import full_size
+from stormgen.optimize.passes import Changes
 
 _SHORT = 6  # a computed value up to this long replaces a variable that holds it
 
 
-def fold_constants(facts: Facts) -> bool:
+def fold_constants(facts: Facts) -> Changes:
     program, known = facts.program, facts.program.constants.known
     names = LIBRARY_NAME | {
         program.library_value(name): name
@@ -43,4 +44,4 @@ def fold_constants(facts: Facts) -> bool:
             return program.constant(known[value], node.line)
         return program.constant(known[value], node.line) if length <= 3 else None
 
-    return any([rewrite(function.body, fold) for function in facts.functions])  # noqa: C419
+    return Changes(any([rewrite(function.body, fold) for function in facts.functions]))  # noqa: C419

@@ -6,17 +6,18 @@ Always safe. A table constructor holds several calls in order, and counts as tru
 from stormgen.lua.nodes import Expr, If, Invoke, Many, NoKey, Stmt, Symbol, Table
 from stormgen.lua.queries import assigned
 from stormgen.lua.walk import blocks_of
-from stormgen.optimize.conditions import negated
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import block_size
-from stormgen.optimize.tree import Census, assign, logic, noted
-from stormgen.optimize.values import TABLE
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import TABLE
+from stormgen.optimize.emit.pricing import block_size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.conditions import negated
+from stormgen.optimize.rewrite.tree import Census, assign, logic, noted
 
 _MOST = 8  # calls in a branch: past this, the commas cost more than the keywords
 _DEEPEST = 20  # Lua limits nesting
 
 
-def guard_calls(facts: Facts) -> bool:
+def guard_calls(facts: Facts) -> Changes:
     reads = Census(facts.functions).reads
     depths: dict[Stmt, int] = {}
 
@@ -39,7 +40,7 @@ def guard_calls(facts: Facts) -> bool:
                 best = min([stmt, *options], key=lambda each: block_size([each]))
                 if best is not stmt and depth <= _DEEPEST:
                     block[position], depths[best] = best, depth
-    return bool(depths)
+    return Changes(bool(depths))
 
 
 def _expressions(stmt: If) -> list[Expr]:

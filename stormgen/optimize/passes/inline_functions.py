@@ -13,20 +13,21 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import assigned, falls_through, free_locals, spreads
 from stormgen.lua.walk import expressions, statements, subexpressions
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.library import count_of
-from stormgen.optimize.expansion import as_expression, binding, copy_of, without_returns
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import FUNCTION_COST, block_size, size
-from stormgen.optimize.tree import Census, noted, scoped
-from stormgen.optimize.values import item
+from stormgen.optimize.analysis.values import ANYTHING, item
+from stormgen.optimize.emit.pricing import FUNCTION_COST, block_size, size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.expansion import as_expression, binding, copy_of, without_returns
+from stormgen.optimize.rewrite.tree import Census, noted, scoped
 
 _LONGEST = 400  # statements; the limits keep the work linear, and the result within Lua's nesting
 _DEEPEST = 60
 _LARGEST_COPY = 60  # nodes
 
 
-def inline_functions(facts: Facts) -> bool:
-    return _Inliner(facts).run()
+def inline_functions(facts: Facts) -> Changes:
+    return Changes(_Inliner(facts).run())
 
 
 def _height(block: Block) -> int:
@@ -162,7 +163,7 @@ class _Inliner:
     def hoist(self, call: Call, parent: Expr | None) -> list[Name] | None:
         """Add the call's work to `hoisted`, and give the names that then hold its results."""
         facts, stmt, function = self.facts, self.stmt, self.chosen[call]
-        row = facts.rows.get(call, [-1])
+        row = facts.rows.get(call, [ANYTHING])
         is_whole = parent is None and stmt.exprs == [call]
         is_tail = is_whole and isinstance(stmt, Return) and (call.spread or call.single)
         count: int | None = 1

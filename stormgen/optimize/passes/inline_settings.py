@@ -9,14 +9,15 @@ too, and the read would see no assignment.
 from stormgen.lua.nodes import Expr, Name, Symbol, Table
 from stormgen.lua.queries import assigned
 from stormgen.lua.walk import blocks_of, rewrite, statements, subexpressions
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import Census, clone, script_calls
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import Census, clone, script_calls
 
 _LARGEST = 40  # nodes
 _MOST_USES = 20  # in a tick, past which computing it each time would be too slow
 
 
-def inline_settings(facts: Facts) -> bool:
+def inline_settings(facts: Facts) -> Changes:
     effects, census = facts.effects, Census(facts.functions)
     values: dict[Symbol, Expr] = {}
     settled = 0  # the effect of reading every variable that is assigned once for good
@@ -48,10 +49,9 @@ def inline_settings(facts: Facts) -> bool:
             if (is_single and facts.heat[symbol] <= _MOST_USES) or isinstance(value, Name):
                 values[symbol] = value
     if not values:
-        return False
+        return Changes(tree=False)
     for function in facts.functions:
         for block in blocks_of(function):
             block[:] = [stmt for stmt in block if assigned(stmt) not in values]
         rewrite(function.body, substitute)
-    facts.outdated = True
-    return True
+    return Changes(tree=True, facts=True)

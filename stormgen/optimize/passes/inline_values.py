@@ -1,19 +1,20 @@
 """Put a variable's value where it is read, if that is once, or if the copies are shorter.
 
-Safe where the value passes nothing that it conflicts with; `sinking.py` has the rules.
+Safe where the value passes nothing that it conflicts with; `rewrite/sinking.py` has the rules.
 """
 
 from stormgen.lua.nodes import Assign, Call, Function, Local, LocalFunction, Name, Stmt, Symbol
 from stormgen.lua.walk import blocks_of
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import size
-from stormgen.optimize.sinking import Sinker
-from stormgen.optimize.tree import Census
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.emit.pricing import size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.sinking import Sinker
+from stormgen.optimize.rewrite.tree import Census
 
 _MOST_COPIES = 4  # of anything but a name
 
 
-def inline_values(facts: Facts) -> bool:
+def inline_values(facts: Facts) -> Changes:
     census, sinker = Census(facts.functions), Sinker(facts.effects)
     changed = False
     for function in facts.functions:
@@ -43,7 +44,7 @@ def inline_values(facts: Facts) -> bool:
                 census.count_copies(value, reads - 1)
                 del block[position]
                 changed = True
-    return changed
+    return Changes(changed)
 
 
 def _variable(stmt: Stmt, census: Census) -> Symbol | None:

@@ -9,12 +9,13 @@ from collections import defaultdict
 from stormgen.lua.nodes import Call, Expr, Function, Index, Symbol, Table
 from stormgen.lua.queries import free_locals
 from stormgen.lua.walk import expressions, rewrite
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import assign, read
-from stormgen.optimize.values import FUNCTION, bits
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import FUNCTION, bits
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import assign, read
 
 
-def lift_methods(facts: Facts) -> bool:
+def lift_methods(facts: Facts) -> Changes:
     fields: dict[int, Function] = {}
     lookups: list[Index] = []
     fixed: set[Expr] = set()
@@ -46,5 +47,4 @@ def lift_methods(facts: Facts) -> bool:
     for function in facts.functions if definitions else ():
         rewrite(function.body, replacements.get)
     facts.program.chunk.body[:0] = definitions
-    facts.outdated |= bool(definitions)
-    return bool(definitions)
+    return Changes(bool(definitions), facts=bool(definitions))

@@ -7,12 +7,13 @@ No analysis may follow it, since that would split the parameters into statics ag
 
 from stormgen.lua.nodes import Name, Symbol
 from stormgen.lua.walk import expressions
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heat import HOT
-from stormgen.optimize.analysis.overlap import Overlap
-from stormgen.optimize.facts import Facts
+from stormgen.optimize.analysis.interference import Interference
+from stormgen.optimize.passes import Changes
 
 
-def localize_hot_variables(facts: Facts) -> bool:
+def localize_hot_variables(facts: Facts) -> Changes:
     uses = facts.heat
     hot = {
         function: [
@@ -24,8 +25,10 @@ def localize_hot_variables(facts: Facts) -> bool:
         if not function.vararg
     }
     if not any(hot.values()):
-        return False
-    overlap = Overlap(facts.program, [symbol for symbols in hot.values() for symbol in symbols])
+        return Changes(tree=False)
+    overlap = Interference(
+        facts.program, [symbol for symbols in hot.values() for symbol in symbols]
+    )
     changed = False
     for function, symbols in hot.items():
         names = [node for node in expressions(function.body) if isinstance(node, Name)]
@@ -40,4 +43,4 @@ def localize_hot_variables(facts: Facts) -> bool:
         for name in names:
             name.symbol = spare.get(name.symbol, name.symbol)
         changed |= bool(spare)
-    return changed
+    return Changes(changed)

@@ -4,16 +4,17 @@ Safe for `+`, `*`, the bitwise operators and comparisons, where the operands do 
 """
 
 from stormgen.lua.nodes import Binary
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.layout import Layout
-from stormgen.optimize.tree import binary
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.emit.layout import Layout
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import binary
 
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _MIRRORED |= {op: op for op in ("+", "*", "&", "|", "~", "==", "~=")}
 _LONGEST = 200  # tokens
 
 
-def order_operands(facts: Facts) -> bool:
+def order_operands(facts: Facts) -> Changes:
     layout, effects = Layout(facts.program.chunk), facts.effects
     tokens = layout.tokens
     edges: set[int] = set()  # the boundaries that a swap has changed
@@ -28,4 +29,4 @@ def order_operands(facts: Facts) -> bool:
         if saves and not effects.conflict(effects.of(first), effects.of(second)):
             node.op, node.args[:] = _MIRRORED[node.op], (second, first)
             edges |= {span.start, span.stop}
-    return bool(edges)
+    return Changes(bool(edges))

@@ -11,10 +11,11 @@ from stormgen.lua.nodes import Call, Function, Invoke, Name, Stmt, Symbol
 from stormgen.lua.parser import parse
 from stormgen.lua.queries import number_of
 from stormgen.lua.walk import blocks_of, expressions, statements
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import size
-from stormgen.optimize.tree import assign, call_of, noted, read
-from stormgen.optimize.values import BUILTINS, FUNCTION
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import ANYTHING, BUILTINS, FUNCTION
+from stormgen.optimize.emit.pricing import size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import assign, call_of, noted, read
 
 _CHARACTERS = frozenset(range(32, 127)) - {ord('"'), ord("\\")}
 _FEWEST = 12  # calls
@@ -22,7 +23,7 @@ _MOST_ARGUMENTS = 8
 _LEAST_GAIN = 20  # since the loop is slower than the calls
 
 
-def pack_calls(facts: Facts) -> bool:
+def pack_calls(facts: Facts) -> Changes:
     calls = {
         stmt: call
         for function in facts.functions
@@ -48,8 +49,8 @@ def pack_calls(facts: Facts) -> bool:
             break
         best.apply()
         calls = {stmt: call for stmt, call in calls.items() if stmt not in best.texts}
-        facts.outdated = changed = True
-    return changed
+        changed = True
+    return Changes(changed, facts=changed)
 
 
 def _is_plain(call: Call) -> bool:
@@ -160,7 +161,7 @@ class _Packing:
                 run = list(group)
                 if is_packed:
                     text = program.constant(b"".join(map(self.texts.__getitem__, run)), run[0].line)
-                    call = call_of([read(symbol, self.helper), text], -1, (self.helper,))
+                    call = call_of([read(symbol, self.helper), text], ANYTHING, (self.helper,))
                     run = [Invoke((), [call], (), text.line)]
                 kept += run
             block[:] = kept

@@ -9,22 +9,23 @@ from stormgen.lua.literals import MIN_INTEGER, literal
 from stormgen.lua.nodes import Call, Const, Constant, Expr, Index, Name, Operation, Table, Unary
 from stormgen.lua.queries import number_of
 from stormgen.lua.walk import expressions, subexpressions
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.layout import Layout, Span
-from stormgen.optimize.pooling import Pool
-from stormgen.optimize.pricing import size
-from stormgen.optimize.tree import clone, noted, read
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.emit.layout import Layout, Span
+from stormgen.optimize.emit.pricing import size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.pooling import Pool
+from stormgen.optimize.rewrite.tree import clone, noted, read
 
 # Of `n=value`. What is left of true and false is later written as a comparison.
 _DEFINITION_COST = {"nil": 0, "true": len("n=1>0"), "false": len("n=1<0")}
 
 
-def pool_constants(facts: Facts) -> bool:
+def pool_constants(facts: Facts) -> Changes:
     pool = Pool(facts)
     _pool_expressions(pool, facts)
     changed = pool.apply()
     _pool_literals(pool, facts)
-    return pool.apply() or changed
+    return Changes(pool.apply() or changed)
 
 
 def _pool_expressions(pool: Pool, facts: Facts) -> None:

@@ -7,48 +7,25 @@ statement reads what it assigns. So a counter that only feeds itself goes too.
 from collections import defaultdict
 
 from stormgen.lua.nodes import (
-    Assign, Block, Call, Const, Do, Expr, GenericFor, If, Invoke, Local, Logic, Many, Name, NoKey,
+    Assign, Block, Call, Const, Do, Expr, GenericFor, If, Invoke, Local, Many, Name, NoKey,
     NumericFor, Stmt, Symbol, Table,
 )  # fmt: skip
 from stormgen.lua.queries import assigned, spreads
 from stormgen.optimize.analysis.effects import RAISES
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heap import group_of
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import assign
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.discarding import discarding, residue
 
 
-def remove_dead_code(facts: Facts) -> bool:
+def remove_dead_code(facts: Facts) -> Changes:
     marking = _Marking(facts)
     for function in facts.functions:
         marking.survey(function.body, None)
     marking.finish()
     for function in facts.functions:
         marking.sweep(function.body)
-    return marking.changed
-
-
-def residue(nodes: list[Expr], facts: Facts) -> list[Expr]:
-    """The parts that must still be evaluated when the values are not wanted."""
-    effects, parts = facts.effects, list[Expr]()
-    for node in nodes:
-        if isinstance(node, Logic):
-            parts += residue(node.args[:1], facts) if effects.pure(node.args[1]) else [node]
-        elif effects.removable(effects.own(node)):
-            parts += residue(node.args, facts)
-        else:
-            parts.append(node)
-    return parts
-
-
-def discarding(parts: list[Expr]) -> Block:
-    """Statements that evaluate these for their effects."""
-    for part in parts:
-        if isinstance(part, Many):
-            part.spread = False
-    return [
-        Invoke((), [part], (), part.line) if isinstance(part, Call) else assign(Symbol(""), part)
-        for part in parts
-    ]
+    return Changes(marking.changed)
 
 
 def _is_local(target: Expr) -> bool:

@@ -6,19 +6,19 @@ same kind, and never by `pairs`, `next`, `#` or the table library.
 
 from collections import defaultdict
 
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heap import group_of
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.naming import short_names
-from stormgen.optimize.records import Family, Use, connected, families, uses_of_keys
-from stormgen.optimize.values import BIT, ENVIRONMENT, bits
+from stormgen.optimize.analysis.values import BIT, ENVIRONMENT, bits
+from stormgen.optimize.emit.naming import short_names
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.records import Family, Use, connected, families, uses_of_keys
 
 
-def rename_fields(facts: Facts) -> bool:
+def rename_fields(facts: Facts) -> Changes:
     uses = uses_of_keys(facts)
     reshaped = any([_reshape(family, facts) for family in families(uses, facts)])  # noqa: C419
     changed = _rename(uses_of_keys(facts) if reshaped else uses, facts) or reshaped
-    facts.outdated |= changed
-    return changed
+    return Changes(changed, facts=changed)
 
 
 def _reshape(family: Family, facts: Facts) -> bool:

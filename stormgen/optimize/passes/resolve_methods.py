@@ -6,12 +6,13 @@ twice. A later pass restores the colon where that is shorter.
 
 from stormgen.lua.nodes import Call, Name
 from stormgen.lua.walk import expressions
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import clone
-from stormgen.optimize.values import BUILTINS, STRING, only
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import BUILTINS, STRING, only
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import clone
 
 
-def resolve_methods(facts: Facts) -> bool:
+def resolve_methods(facts: Facts) -> Changes:
     changed = False
     for function in facts.functions:
         for node in expressions(function.body):
@@ -28,4 +29,4 @@ def resolve_methods(facts: Facts) -> bool:
                 continue
             node.method = False
             changed = True
-    return changed
+    return Changes(changed)

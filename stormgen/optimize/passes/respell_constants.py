@@ -7,14 +7,15 @@ import math
 
 from stormgen.lua.nodes import Const, Constant, Expr, Operation
 from stormgen.lua.walk import rewrite
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.layout import Layout
-from stormgen.optimize.tree import binary
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.emit.layout import Layout
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import binary
 
 _LARGEST_TERM = 10**7
 
 
-def respell_constants(facts: Facts) -> bool:
+def respell_constants(facts: Facts) -> Changes:
     layout, program = Layout(facts.program.chunk), facts.program
     replacements: dict[Expr, Expr] = {}
     for node, span in layout.spans.items():
@@ -30,7 +31,7 @@ def respell_constants(facts: Facts) -> bool:
                 replacements[node] = other
     for function in facts.functions if replacements else ():
         rewrite(function.body, replacements.get)
-    return bool(replacements)
+    return Changes(bool(replacements))
 
 
 def _calculation(constant: Constant) -> tuple[str, int, int] | None:

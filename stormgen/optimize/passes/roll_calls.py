@@ -9,15 +9,16 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import number_of, spreads
 from stormgen.lua.walk import blocks_of
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import block_size
-from stormgen.optimize.tree import binary, call_of, clone, noted, same
-from stormgen.optimize.values import ANY_INT, NIL, TABLE
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import ANY_INT, ANYTHING, NIL, TABLE
+from stormgen.optimize.emit.pricing import block_size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import binary, call_of, clone, noted, same
 
 _FEWEST = 4
 
 
-def roll_calls(facts: Facts) -> bool:
+def roll_calls(facts: Facts) -> Changes:
     changed = False
     for function in facts.functions:
         for block in blocks_of(function):
@@ -31,8 +32,7 @@ def roll_calls(facts: Facts) -> bool:
                 result += _rolled(run, facts) if len(run) >= _FEWEST else run
             changed |= len(result) < len(block)
             block[:] = result
-    facts.outdated |= changed
-    return changed
+    return Changes(changed, facts=changed)
 
 
 def _number(stmt: Stmt) -> int | None:
@@ -80,16 +80,16 @@ def _rolled(run: Block, facts: Facts) -> Block:
 def _loop(run: Block, is_list: bool, facts: Facts) -> Stmt:
     program, line = facts.program, run[0].line
     (callee, _, value), first = run[0].exprs[0].args, _number(run[0]) or 0
-    index, item = (noted(Name(Symbol("", local=True), line), each) for each in (ANY_INT, -1))
+    index, item = (noted(Name(Symbol("", local=True), line), each) for each in (ANY_INT, ANYTHING))
     if not is_list:
-        body = Invoke((), [call_of([callee, clone(index), value], -1)], (), line)
+        body = Invoke((), [call_of([callee, clone(index), value], ANYTHING)], (), line)
         bounds = [program.constant(each, line) for each in (first, first + len(run) - 1)]
         return NumericFor([index], bounds, [[body]], line)
     channel: Expr = clone(index)
     if first > 1:
         channel = binary("+", channel, program.constant(first - 1, line), ANY_INT)
     values = [part for stmt in run for part in (NoKey([]), stmt.exprs[0].args[2])]
-    items = call_of([program.builtin("ipairs", line), noted(Table(values, line), TABLE)], -1)
+    items = call_of([program.builtin("ipairs", line), noted(Table(values, line), TABLE)], ANYTHING)
     items.spread, items.single = True, False
-    body = Invoke((), [call_of([callee, channel, clone(item)], -1)], (), line)
+    body = Invoke((), [call_of([callee, channel, clone(item)], ANYTHING)], (), line)
     return GenericFor([index, item], [items], [[body]], line)

@@ -9,20 +9,21 @@ from heapq import heapify, heappop, heappush
 from stormgen.lua.nodes import Binary, Block, Call, Expr, Function, Invoke, Name, Stmt, Symbol
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import subexpressions
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import size
-from stormgen.optimize.sinking import Sinker, Slot
-from stormgen.optimize.tree import assign, head, merge_expression_notes, read, same
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.emit.pricing import size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.sinking import Sinker, Slot
+from stormgen.optimize.rewrite.tree import assign, head, merge_expression_notes, read, same
 
 _WINDOW = 40  # occurrences tried together
 
 
-def share_subexpressions(facts: Facts) -> bool:
+def share_subexpressions(facts: Facts) -> Changes:
     plain = [each for each in facts.functions if each not in facts.calls.recursive]
     # What is known of these holds behind a flag's test, and perhaps not before it.
     latched = sum(map(facts.effects.variable, facts.variables.latched))
-    facts.outdated = any([_Sharer(function, facts, latched).run() for function in plain])  # noqa: C419
-    return facts.outdated
+    changed = any([_Sharer(function, facts, latched).run() for function in plain])  # noqa: C419
+    return Changes(changed, facts=changed)
 
 
 class _Sharer:

@@ -10,13 +10,14 @@ from stormgen.lua.grammar import is_name
 from stormgen.lua.nodes import Assign, Call, Const, Index, Invoke, Name, Stmt, Unary
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import blocks_of, expressions
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.program import Builtin
-from stormgen.optimize.tree import binary, clone, noted, same
-from stormgen.optimize.values import ANY_INT, LIBRARY, STRING, only
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.program import Builtin
+from stormgen.optimize.analysis.values import ANY_INT, LIBRARY, STRING, only
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import binary, clone, noted, same
 
 
-def shorten_calls(facts: Facts) -> bool:
+def shorten_calls(facts: Facts) -> Changes:
     by_name: defaultdict[str, list[Call]] = defaultdict(list)
     changed = False
     for function in facts.functions:
@@ -49,7 +50,7 @@ def shorten_calls(facts: Facts) -> bool:
                 before = list(block)
                 block[:] = [_appending(stmt, facts) or stmt for stmt in block]
                 changed |= block != before
-    return changed
+    return Changes(changed)
 
 
 def _use_methods(member: str, calls: list[Call], facts: Facts) -> bool:

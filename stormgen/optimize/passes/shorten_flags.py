@@ -7,14 +7,15 @@ Safe for what `analysis/flags.py` finds, where no one can tell one true value fr
 from stormgen.lua.nodes import Call, Const, Name, Return
 from stormgen.lua.queries import assigned
 from stormgen.lua.walk import statements
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.flags import Flags
-from stormgen.optimize.facts import Facts
+from stormgen.optimize.analysis.values import widened
+from stormgen.optimize.passes import Changes
 from stormgen.optimize.passes.convert_conditionals import convert_conditionals
 from stormgen.optimize.passes.simplify_expressions import Simplifier
-from stormgen.optimize.values import widened
 
 
-def shorten_flags(facts: Facts) -> bool:
+def shorten_flags(facts: Facts) -> Changes:
     flags = Flags(facts.functions)
     changed = False
     for node, any_true, any_false in flags.loose():
@@ -33,5 +34,5 @@ def shorten_flags(facts: Facts) -> bool:
             goal = function if isinstance(stmt, Return) and len(stmt.exprs) == 1 else assigned(stmt)
             if goal and flags.is_flag(goal):
                 stmt.exprs[0] = simplifier.expression(stmt.exprs[0], truth=True)
-    facts.outdated = True
-    return convert_conditionals(facts, flags) or simplifier.changed or changed
+    changed |= convert_conditionals(facts, flags).tree or simplifier.changed
+    return Changes(changed, facts=True)

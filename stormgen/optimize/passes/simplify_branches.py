@@ -7,22 +7,23 @@ or out of a block that has locals or labels.
 from stormgen.lua.nodes import Assign, Block, If, Loop, Name, NumericFor, Return, Stmt, While
 from stormgen.lua.queries import assigned, declares, falls_through
 from stormgen.optimize.analysis.effects import RAISES
-from stormgen.optimize.conditions import negated
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.passes.remove_dead_code import discarding, residue
-from stormgen.optimize.pricing import size
-from stormgen.optimize.sinking import Sinker
-from stormgen.optimize.tree import logic, merge_notes, same, same_blocks, scoped
-from stormgen.optimize.values import FALSY, TRUTHY
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import FALSY, TRUTHY
+from stormgen.optimize.emit.pricing import size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.conditions import negated
+from stormgen.optimize.rewrite.discarding import discarding, residue
+from stormgen.optimize.rewrite.sinking import Sinker
+from stormgen.optimize.rewrite.tree import logic, merge_notes, same, same_blocks, scoped
 
 _DEEPEST = 60  # of nesting, which Lua limits
 
 
-def simplify_branches(facts: Facts) -> bool:
+def simplify_branches(facts: Facts) -> Changes:
     tidier = _Tidier(facts)
     for function in facts.functions:
         tidier.block(function.body, True, 0)
-    return tidier.changed
+    return Changes(tidier.changed)
 
 
 def _is_bare_return(block: Block) -> bool:

@@ -11,20 +11,21 @@ from stormgen.lua.literals import literal, wrap
 from stormgen.lua.nodes import Binary, Const, Expr, If, Index, Logic, Repeat, Unary, While
 from stormgen.lua.queries import EXACT_INTEGERS, is_small, number_of
 from stormgen.lua.walk import statements
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.flags import sets_boolean
 from stormgen.optimize.analysis.operators import BITWISE, ORDERINGS
-from stormgen.optimize.conditions import choice, negated
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import size
-from stormgen.optimize.tree import binary, logic, logical_not, noted
-from stormgen.optimize.values import (
+from stormgen.optimize.analysis.values import (
     BOOLEAN, FALSE, FALSY, FLOAT, INT, NIL, NUMBER, STRING, TRUE, TRUTHY, only,
 )  # fmt: skip
+from stormgen.optimize.emit.pricing import size
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.conditions import choice, negated
+from stormgen.optimize.rewrite.tree import binary, logic, logical_not, noted
 
 _OPPOSITE = {"+": "-", "-": "+"}
 
 
-def simplify_expressions(facts: Facts) -> bool:
+def simplify_expressions(facts: Facts) -> Changes:
     simplifier = Simplifier(facts)
     for function in facts.functions:
         for stmt in statements(function.body):
@@ -34,7 +35,7 @@ def simplify_expressions(facts: Facts) -> bool:
                 stmt.exprs[0] = simplifier.expression(stmt.exprs[0], truth=True)
             else:
                 simplifier.each(stmt.exprs)
-    return simplifier.changed
+    return Changes(simplifier.changed)
 
 
 def _is_negation(node: Expr) -> bool:

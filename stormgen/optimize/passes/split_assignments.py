@@ -7,12 +7,13 @@ together, because their order can decide the length of a table with holes.
 from stormgen.lua.nodes import Assign, Block, Index, Stmt, Symbol
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import blocks_of
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import assign
-from stormgen.optimize.values import STRING, only
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import STRING, only
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import assign
 
 
-def split_assignments(facts: Facts) -> bool:
+def split_assignments(facts: Facts) -> Changes:
     changed = False
     for function in facts.functions:
         for block in blocks_of(function):
@@ -20,7 +21,7 @@ def split_assignments(facts: Facts) -> bool:
                 new = [part for stmt in block for part in _split(stmt, facts)]
                 changed |= len(new) != len(block)
                 block[:] = new
-    return changed
+    return Changes(changed)
 
 
 def _split(stmt: Stmt, facts: Facts) -> Block:

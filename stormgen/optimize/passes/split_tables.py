@@ -14,10 +14,11 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import assigned, spreads
 from stormgen.lua.walk import blocks_of, expressions, rewrite, statements
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heap import Key, group_of
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import Census, assign, read
-from stormgen.optimize.values import BIT, LIBRARY_TABLES, TABLE, bits
+from stormgen.optimize.analysis.values import BIT, LIBRARY_TABLES, TABLE, bits
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.tree import Census, assign, read
 
 Fields = dict[Key, Symbol]
 
@@ -29,7 +30,7 @@ class _Work(NamedTuple):
     replaced: dict[Stmt, Block]  # what the constructors' statements become
 
 
-def split_tables(facts: Facts) -> bool:
+def split_tables(facts: Facts) -> Changes:
     work = _Work([], set(), {}, {})
     accesses, methods, variables, replaced = work
     for function in facts.functions:
@@ -39,7 +40,7 @@ def split_tables(facts: Facts) -> bool:
             elif isinstance(node, Call) and node.method:
                 methods.add(node.args[0])
     if not accesses:
-        return False
+        return Changes(tree=False)
     _split_lone_tables(facts, work)
     if not variables:
         _split_records(facts, work)
@@ -53,8 +54,7 @@ def split_tables(facts: Facts) -> bool:
             for position, target in enumerate(stmt.targets):
                 if target in variables:
                     stmt.targets[position] = read(variables[target], target)
-    facts.outdated |= bool(variables)
-    return bool(variables)
+    return Changes(bool(variables), facts=bool(variables))
 
 
 def _literal_key(node: Expr, facts: Facts) -> Key | None:

@@ -9,14 +9,15 @@ from collections import defaultdict
 from stormgen.lua.nodes import Call, Const, Expr, Function, GenericFor, Invoke, Name, Return, Symbol
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import blocks_of, expressions, statements
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heat import HOT
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.passes.remove_dead_code import discarding, residue
-from stormgen.optimize.tree import Census
-from stormgen.optimize.values import BUILTINS
+from stormgen.optimize.analysis.values import BUILTINS
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.discarding import discarding, residue
+from stormgen.optimize.rewrite.tree import Census
 
 
-def trim_signatures(facts: Facts) -> bool:
+def trim_signatures(facts: Facts) -> Changes:
     sites: defaultdict[Function, list[Call]] = defaultdict(list)
     unsure: set[Function] = set()  # called in a way that cannot be rewritten
     valued: set[Function] = set()
@@ -35,17 +36,18 @@ def trim_signatures(facts: Facts) -> bool:
                     valued.update(call.callees)
                 sites[call.callees[0]].append(call)
     census = Census(facts.functions)
-    changed = False
+    changed = invalidated = False
     for function in facts.functions:
         if function not in valued:
             changed |= _drop_results(function, facts)
         params = function.params
         if function not in unsure and sites[function]:
-            changed |= _trim_calls(function, sites[function], census, facts)
+            trimmed = _trim_calls(function, sites[function], census, facts)
+            changed, invalidated = changed | trimmed.tree, invalidated | trimmed.facts
         while params and not function.vararg and _is_unused(params[-1].symbol, census):
             params.pop()
             changed = True
-    return changed
+    return Changes(changed, facts=invalidated)
 
 
 def _is_unused(symbol: Symbol, census: Census) -> bool:
@@ -65,8 +67,9 @@ def _drop_results(function: Function, facts: Facts) -> bool:
     return changed
 
 
-def _trim_calls(function: Function, calls: list[Call], census: Census, facts: Facts) -> bool:
-    pure, params, changed = facts.effects.pure, function.params, False
+def _trim_calls(function: Function, calls: list[Call], census: Census, facts: Facts) -> Changes:
+    pure, params = facts.effects.pure, function.params
+    changed = substituted = False
     for position in range(len(params), 0, -1):
         if any(spreads(call.args) and len(call.args) <= position + 1 for call in calls):
             continue
@@ -81,7 +84,7 @@ def _trim_calls(function: Function, calls: list[Call], census: Census, facts: Fa
             for node in expressions(function.body):
                 if isinstance(node, Name) and node.symbol is symbol:
                     node.symbol = variable
-            facts.outdated = True
+            substituted = True
         del params[position - 1]
         for call in calls:
             del call.args[position : position + 1]
@@ -93,7 +96,7 @@ def _trim_calls(function: Function, calls: list[Call], census: Census, facts: Fa
                 break
             args.pop()
             changed = True
-    return changed
+    return Changes(changed, facts=substituted)
 
 
 def _common_variable(calls: list[Call], position: int, facts: Facts) -> Symbol | None:

@@ -5,12 +5,13 @@ cases as renaming the fields.
 """
 
 from stormgen.lua.nodes import Expr, Function, Name, Return, Table
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import FUNCTION_COST
-from stormgen.optimize.records import families, uses_of_keys
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.emit.pricing import FUNCTION_COST
+from stormgen.optimize.passes import Changes
+from stormgen.optimize.rewrite.records import families, uses_of_keys
 
 
-def unwrap_constructors(facts: Facts) -> bool:
+def unwrap_constructors(facts: Facts) -> Changes:
     makers: dict[Expr, Function] = {
         function.body[0].exprs[0]: function
         for function in facts.functions
@@ -33,6 +34,6 @@ def unwrap_constructors(facts: Facts) -> bool:
                 and family.listable(order) == order
             ):
                 family.make_items(order, facts)
-                facts.outdated = changed = True
+                changed = True
                 break
-    return changed
+    return Changes(changed, facts=changed)

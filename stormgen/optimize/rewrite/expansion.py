@@ -6,10 +6,10 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import declares, falls_through, spreads
 from stormgen.lua.walk import expressions, rewrite, statements
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.passes.remove_dead_code import discarding
-from stormgen.optimize.sinking import Sinker
-from stormgen.optimize.tree import assign, clone, clone_block, read, scoped
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.rewrite.discarding import discarding
+from stormgen.optimize.rewrite.sinking import Sinker
+from stormgen.optimize.rewrite.tree import assign, clone, clone_block, read, scoped
 
 
 def copy_of(function: Function, facts: Facts) -> Function:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from stormgen.lua.nodes import Call, Const, Expr, Index, NoKey, Table
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import expressions
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heap import Key
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.tree import noted
+from stormgen.optimize.rewrite.tree import noted
 
 _MOST_ITEMS = 9  # past which an index takes two digits
 

@@ -2,10 +2,10 @@
 
 from stormgen.lua.nodes import Block, Expr, Symbol
 from stormgen.lua.walk import rewrite
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.naming import Naming
-from stormgen.optimize.tree import assign
-from stormgen.optimize.values import NIL
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import NIL
+from stormgen.optimize.emit.naming import Naming
+from stormgen.optimize.rewrite.tree import assign
 
 
 class Pool:

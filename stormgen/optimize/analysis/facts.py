@@ -10,9 +10,9 @@ from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.effects import Effects
 from stormgen.optimize.analysis.heat import heat
 from stormgen.optimize.analysis.inference import Inference
+from stormgen.optimize.analysis.program import Program
+from stormgen.optimize.analysis.values import BIT, ENVIRONMENT, FLOAT, LIBRARY_NAME
 from stormgen.optimize.analysis.variables import Variables
-from stormgen.optimize.program import Program
-from stormgen.optimize.values import BIT, ENVIRONMENT, FLOAT, LIBRARY_NAME
 
 _TAKE_TEXT = ("string.", "screen.drawText", "debug.", "async.", "tostring", "table.concat")
 _MAKE_TEXT = sum(bit for name, bit in BIT.items() if name.startswith(_TAKE_TEXT))
@@ -27,7 +27,6 @@ class Facts:
 
     def __init__(self, program: Program, first: bool = False) -> None:
         self.program = program
-        self.outdated = False  # set by a pass that changes what functions read or write
         if first:
             inference = Inference(program, {}, {})
         else:

@@ -17,9 +17,9 @@ class Optimized(NamedTuple):
     used: tuple[str, ...]  # the passes that changed something
 
 
-class Outline:
-    """The lines that each named function of the source spans. Its size is counted by these, so
-    that it still has one after it is inlined."""
+class LineOwners:
+    """The named function that each line of the source belongs to. A function's size is counted by
+    its lines, so that it still has one after it is inlined."""
 
     def __init__(self, chunk: Function) -> None:
         top = ("(top level)", 1)
@@ -80,7 +80,7 @@ class _Tracker(Printer):
         self._enter(outer)
 
 
-def render(chunk: Function, outline: Outline, used: tuple[str, ...]) -> Optimized:
+def render(chunk: Function, owners: LineOwners, used: tuple[str, ...]) -> Optimized:
     tracker = _Tracker()
     tracker.block(chunk.body)
     pieces = separated(tracker.tokens)
@@ -92,7 +92,7 @@ def render(chunk: Function, outline: Outline, used: tuple[str, ...]) -> Optimize
                 rows.append(set())
             if text and line and text != "end":
                 rows[-1].add(line)
-        sizes[outline.owner(line)] += len(piece)
+        sizes[owners.owner(line)] += len(piece)
     return Optimized(
         "".join(pieces),
         tuple(tuple(sorted(row)) for row in rows),

@@ -10,7 +10,7 @@ from stormgen.lua.nodes import (
 from stormgen.lua.queries import is_small
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.analysis.effects import LEAVES, RAISES, Effects
-from stormgen.optimize.tree import clone, script_calls
+from stormgen.optimize.rewrite.tree import clone, script_calls
 
 _FARTHEST = 300  # statements; the limits keep the work linear, and the result within Lua's nesting
 _DEEPEST = 40

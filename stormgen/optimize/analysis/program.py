@@ -7,9 +7,9 @@ from stormgen.lua.nodes import (
     Call, Const, Constant, Expr, Function, If, Invoke, Name, Symbol, While,
 )  # fmt: skip
 from stormgen.lua.walk import expressions, functions
-from stormgen.optimize.environment import make_globals_explicit, member
-from stormgen.optimize.late_reads import late_reads
-from stormgen.optimize.values import (
+from stormgen.optimize.analysis.environment import make_globals_explicit, member
+from stormgen.optimize.analysis.late_reads import late_reads
+from stormgen.optimize.analysis.values import (
     ANY_NUMBER, ANY_STRING, BOOLEAN, ENVIRONMENT, LIBRARY, LIBRARY_NUMBERS, Constants,
 )  # fmt: skip
 

@@ -11,7 +11,7 @@ from stormgen.lua.queries import assigned
 from stormgen.lua.walk import statements, subexpressions
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.flow import MAYBE_CALL, READ, WRITE, graphs_of
-from stormgen.optimize.program import Program
+from stormgen.optimize.analysis.program import Program
 
 
 class _Group:
@@ -27,7 +27,7 @@ class _Group:
         return True
 
 
-class Overlap:
+class Interference:
     """`of[symbol]` is a mask of `bits`. It holds each overlap in at least one of its directions."""
 
     def __init__(self, program: Program, symbols: list[Symbol]) -> None:

@@ -11,7 +11,7 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import declares
 from stormgen.lua.walk import statements, subexpressions
-from stormgen.optimize.values import BOOLEAN, FALSY, TRUTHY
+from stormgen.optimize.analysis.values import BOOLEAN, FALSY, TRUTHY
 
 E = TypeVar("E", bound=Expr)
 

@@ -1,7 +1,7 @@
 """Sets of values that only grow, and that wake the statements which read them when they do."""
 
 from stormgen.lua.nodes import Stmt
-from stormgen.optimize.values import CODE, Row
+from stormgen.optimize.analysis.values import CODE, Row
 
 _LONGEST_ROW = 40
 

@@ -5,10 +5,12 @@ With `truth`, only whether the result counts as true matters, as in an `if`.
 
 from stormgen.lua.nodes import Binary, Expr, Logic, Unary
 from stormgen.lua.queries import is_small
-from stormgen.optimize.facts import Facts
-from stormgen.optimize.pricing import size
-from stormgen.optimize.tree import binary, call_of, logic, logical_not, merge_expression_notes, same
-from stormgen.optimize.values import BOOLEAN, FALSE, FALSY, INT, NIL, TRUE, only
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.values import BOOLEAN, FALSE, FALSY, INT, NIL, TRUE, only
+from stormgen.optimize.emit.pricing import size
+from stormgen.optimize.rewrite.tree import (
+    binary, call_of, logic, logical_not, merge_expression_notes, same,
+)  # fmt: skip
 
 _OPPOSITE = {"==": "~=", "~=": "=="}
 _OPPOSITE_FOR_INTEGERS = {"<": ">=", ">=": "<", ">": "<=", "<=": ">"}  # NaN fails all four

@@ -11,9 +11,9 @@ from stormgen.lua.nodes import Labelled, Name, Stmt, Symbol
 from stormgen.lua.printer import CONTINUE_A_NUMERAL, Printer, is_numeral
 from stormgen.lua.queries import assigned
 from stormgen.lua.walk import blocks_of, functions, statements
-from stormgen.optimize.analysis.overlap import Overlap
-from stormgen.optimize.environment import declare_statics, restore_globals
-from stormgen.optimize.program import Program
+from stormgen.optimize.analysis.interference import Interference
+from stormgen.optimize.analysis.program import Program
+from stormgen.optimize.emit.environment import declare_statics, restore_globals
 
 _CLINGING = "xX" + CONTINUE_A_NUMERAL  # after a numeral, these need a separator; x only after 0
 _LETTERS = "".join(letter for letter in ascii_letters + "_" if letter not in _CLINGING) + _CLINGING
@@ -65,7 +65,7 @@ class Naming:
         self.symbols = list(tally.uses)
         self._groups = [[symbol] for symbol in self.symbols]
         if share:
-            overlap = Overlap(program, self.symbols)
+            overlap = Interference(program, self.symbols)
             self._groups = overlap.grouped(sorted(overlap.joined_by_copies(), key=self._rarity))
         self._groups.sort(key=self._rarity)
         self._letters = sum(letter not in tally.taken for letter in _LETTERS)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from stormgen.base.game import API, LIBRARIES, STANDARD
 from stormgen.lua.nodes import Constant
 
+ANYTHING = -1
 NONE = 1  # no value at all, at a position past the end of a list of values
 NIL, FALSE, TRUE, INT, FLOAT, STRING, TABLE, FUNCTION = (2 << shift for shift in range(8))
 KINDS = 511

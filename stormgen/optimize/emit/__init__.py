@@ -1,0 +1,1 @@
+"""From the tree to text: names, sizes, and the map back to the source."""

@@ -1,0 +1,1 @@
+"""What the passes share: ways to build, compare, move and price code."""
