@@ -1,6 +1,7 @@
 """How long scripts take for a tick, on the same steered inputs. For benchmarks."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from stormgen.base.source import Source
 from stormgen.sandbox.runtime import Properties
@@ -20,9 +21,9 @@ def seconds_per_tick(
     Each is the least of `repeats` turns. It includes the mocked API, but not the top level.
     """
     exploration = Exploration(as_source(source), properties, effort=1, seed=0)
-    runs = list(exploration.steered_runs())
+    runs = [run.table for run in exploration.steered_runs()]
     programs = [exploration.runtime.compile(as_source(each)) for each in (source, *texts)]
-    time_run = exploration.replay[b"seconds"]
+    time_run = exploration.runtime.module("timing", Path(__file__).parent)
     turns = [
         [sum(time_run(run, program) for run in runs) for program in programs]
         for _ in range(repeats)
