@@ -7,10 +7,11 @@ from stormgen.base.errors import nearest
 from stormgen.base.game import API, CALLBACKS, GLOBALS
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.finding import Finding, Severity
-from stormgen.lint.index import arguments, strict_operands
+from stormgen.lint.index import strict_operands
 from stormgen.lint.replacements import REPLACEMENTS
 from stormgen.lint.values import PROVIDED, Absent, Value
 from stormgen.lua.nodes import Call, Expr, Function, Name, NoKey, NumericFor, Symbol, Table
+from stormgen.lua.queries import arguments
 
 _NEED_A_FIRST_ARGUMENT = ("math.", "string.", "table.", "pairs", "ipairs", "next")
 _NEED_EVERY_ARGUMENT = ("math.max", "math.min", "math.fmod", "math.random", "string.char")

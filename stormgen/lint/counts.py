@@ -1,9 +1,10 @@
 """How many values a list of expressions gives, when it ends in a call."""
 
 from stormgen.base.game import API
-from stormgen.lint.index import ScriptIndex, field_name
+from stormgen.lint.index import ScriptIndex
 from stormgen.lint.values import PROVIDED, Values
-from stormgen.lua.nodes import Block, Call, Do, Expr, Function, If, Many, Return
+from stormgen.lua.nodes import Block, Call, Do, Expr, Function, If, Return
+from stormgen.lua.queries import spreads, string_of
 
 Counts = frozenset[int] | None  # each count that is possible; None if any is
 
@@ -22,15 +23,14 @@ class ValueCounts:
         self._of_function: dict[Function, Counts] = {}
 
     def of_list(self, exprs: list[Expr]) -> Counts:
-        last = exprs[-1] if exprs else None
-        if not (isinstance(last, Many) and last.spread):
+        if not spreads(exprs):
             return frozenset([len(exprs)])
-        tail = self._of_call(last) if isinstance(last, Call) else None
+        tail = self._of_call(last) if isinstance(last := exprs[-1], Call) else None
         return tail and frozenset(len(exprs) - 1 + count for count in tail)
 
     def _of_call(self, call: Call) -> Counts:
         callee = self._values.of(call.args[0])
-        method = field_name(call.args[0].args[1]) if call.method else None
+        method = string_of(call.args[0].args[1]) if call.method else None
         if method and method not in self._index.fields:
             callee = f"string.{method.decode()}"
         if isinstance(callee, Function):

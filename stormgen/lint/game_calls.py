@@ -7,9 +7,9 @@ from stormgen.base.errors import Place, nearest
 from stormgen.base.game import API, CHANNELS
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.counts import ValueCounts
-from stormgen.lint.index import arguments
-from stormgen.lint.values import Value, number_of
+from stormgen.lint.values import Value
 from stormgen.lua.nodes import Call, Const, Expr, Loop, Name, NumericFor, Symbol
+from stormgen.lua.queries import arguments, number_of
 from stormgen.lua.walk import subexpressions
 
 CHANNEL_HINT = f"a composite has channels 1 to {CHANNELS}"

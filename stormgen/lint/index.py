@@ -19,7 +19,6 @@ from stormgen.lua.nodes import (
     Local,
     Logic,
     Loop,
-    Many,
     Name,
     NoKey,
     Repeat,
@@ -30,6 +29,7 @@ from stormgen.lua.nodes import (
     Unary,
     While,
 )
+from stormgen.lua.queries import spreads, string_of
 
 NIL = Const(None)
 ANYTHING = Expr([])  # stands for a value that no expression spells out
@@ -81,16 +81,7 @@ def nth(values: list[Expr], position: int) -> Expr:
     """What a list of expressions gives the variable or parameter at this position."""
     if position < len(values):
         return values[position]
-    return ANYTHING if values and isinstance(values[-1], Many) and values[-1].spread else NIL
-
-
-def arguments(call: Call) -> list[Expr]:
-    """The arguments of a call, with the receiver of a method first."""
-    return [call.args[0].args[0], *call.args[1:]] if call.method else call.args[1:]
-
-
-def field_name(key: Expr) -> bytes | None:
-    return key.constant if isinstance(key, Const) and isinstance(key.constant, bytes) else None
+    return ANYTHING if spreads(values) else NIL
 
 
 def strict_operands(node: Expr) -> list[tuple[Expr, str]]:
@@ -209,7 +200,7 @@ class ScriptIndex:
             self._field(target.args[0], target.args[1], value, branch)
 
     def _field(self, table: Expr, key: Expr, value: Expr, branch: Branch) -> None:
-        if name := field_name(key):
+        if name := string_of(key):
             self.fields.setdefault(name, []).append((table, value))
             self._homes[value] = Home(name, table)
         elif not isinstance(key, NoKey | Const):
@@ -228,7 +219,7 @@ class ScriptIndex:
         elif isinstance(node, Table):
             for key, value in zip(node.args[::2], node.args[1::2], strict=True):
                 self._field(node, key, value, branch)
-                if field_name(key):
+                if string_of(key):
                     self.named_keys.append((key, value))
                 self._expression(value, branch)
         else:

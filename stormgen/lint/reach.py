@@ -4,9 +4,10 @@ from collections.abc import Container
 from typing import Literal
 
 from stormgen.base.game import CALLBACKS
-from stormgen.lint.index import Branch, ScriptIndex, arguments, field_name
+from stormgen.lint.index import Branch, ScriptIndex
 from stormgen.lint.values import Absent, Values
 from stormgen.lua.nodes import Call, Expr, Function, Index, Name, Symbol, Table
+from stormgen.lua.queries import arguments, string_of
 
 TOP_LEVEL = "the top level"
 
@@ -136,11 +137,11 @@ class Reach:
         if isinstance(node, Name):
             return node.symbol
         table = None
-        if isinstance(node, Index) and field_name(node.args[1]) is None:
+        if isinstance(node, Index) and string_of(node.args[1]) is None:
             table = self._values.of(node.args[0])
         elif isinstance(node, Call) and node.args[1:] and self._values.of(node.args[0]) == "pairs":
             table = self._values.of(node.args[1])
-        return table if isinstance(table, Table) else field_name(node)
+        return table if isinstance(table, Table) else string_of(node)
 
     def _calls_in(self, function: Function) -> list[tuple[Call, Function]]:
         if function not in self._edges:

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from stormgen.linker.text import STRING_OR_COMMENT
 from stormgen.lint.analysis import Analysis
-from stormgen.lint.index import field_name
 from stormgen.lua.lexer import tokenize
+from stormgen.lua.queries import string_of
 
 
 def find_non_ascii(analysis: Analysis, filled_in: Collection[bytes]) -> None:
@@ -18,8 +18,8 @@ def find_non_ascii(analysis: Analysis, filled_in: Collection[bytes]) -> None:
     if not typed and not filled_in:
         return
     index = analysis.index
-    strings = [(field_name(node), node.line, node) for node in index.branch_of]
-    strings += [(field_name(key), key.line, value) for key, value in index.named_keys]
+    strings = [(string_of(node), node.line, node) for node in index.branch_of]
+    strings += [(string_of(key), key.line, value) for key, value in index.named_keys]
     for text, line, node in strings:
         if not text or not (text in filled_in or (line, text) in typed):
             continue

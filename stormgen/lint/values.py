@@ -9,16 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from stormgen.base.game import API, CALLBACKS, GLOBALS, LIBRARIES, STANDARD
-from stormgen.lint.index import (
-    ANYTHING,
-    COMPUTED_KEY,
-    NIL,
-    ScriptIndex,
-    arguments,
-    field_name,
-    nth,
-    strict_operands,
-)
+from stormgen.lint.index import ANYTHING, COMPUTED_KEY, NIL, ScriptIndex, nth, strict_operands
 from stormgen.lint.replacements import REPLACEMENTS
 from stormgen.lua.nodes import (
     Binary,
@@ -33,6 +24,7 @@ from stormgen.lua.nodes import (
     Table,
     Unary,
 )
+from stormgen.lua.queries import EXACT_INTEGERS, arguments, literal_truth, number_of, string_of
 
 
 class Absent(NamedTuple):
@@ -59,14 +51,6 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_EXACT = 2**53  # past this, Python's arithmetic and Lua's part ways
-
-
-def number_of(value: Value) -> float | None:
-    if isinstance(value, Const) and isinstance(value.constant, int | float):
-        is_number = not isinstance(value.constant, bool) and abs(value.constant) < _EXACT
-        return value.constant if is_number else None
-    return None
 
 
 def _is_nil(value: Value) -> bool:
@@ -74,7 +58,7 @@ def _is_nil(value: Value) -> bool:
 
 
 def _is_false(value: Value) -> bool:
-    return _is_nil(value) or (isinstance(value, Const) and value.constant is False)
+    return isinstance(value, Absent) or literal_truth(value) is False
 
 
 def _identity(value: Value) -> object:
@@ -233,7 +217,7 @@ class Values:
         return self._stores_by_table[name].get(table, [])
 
     def _member(self, node: Index) -> Value:
-        table, name = self.of(node.args[0]), field_name(node.args[1])
+        table, name = self.of(node.args[0]), string_of(node.args[1])
         if name is None:
             return UNKNOWN
         if (table, name) not in self._known:
@@ -293,4 +277,4 @@ def _fold(op: str, left: Value, right: Value) -> Value:
     a, b = number_of(left), number_of(right)
     if a is None or b is None or op not in _OPERATORS or (b == 0 and op in ("/", "//", "%")):
         return UNKNOWN
-    return Const(_OPERATORS[op](a, b))
+    return Const(_OPERATORS[op](a, b)) if max(abs(a), abs(b)) < EXACT_INTEGERS else UNKNOWN

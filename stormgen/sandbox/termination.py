@@ -8,6 +8,7 @@ from stormgen.base.game import STANDARD
 from stormgen.lua import nodes
 from stormgen.lua.lexer import LuaSyntaxError
 from stormgen.lua.parser import parse
+from stormgen.lua.queries import turns_of
 from stormgen.lua.walk import expressions, functions, statements, subexpressions
 
 _MOST_WORK = 100_000  # nodes of the tree that one callback may evaluate
@@ -92,9 +93,6 @@ class _Work:
 
 def _turns(stmt: nodes.Stmt) -> float:
     """The most times that a statement runs its blocks."""
-    if isinstance(stmt, nodes.NumericFor):
-        ends = [each.constant if isinstance(each, nodes.Const) else None for each in stmt.exprs]
-        small = [end for end in ends if type(end) is int and abs(end) <= _MOST_WORK]
-        if len(small) == len(ends) and 0 not in small[2:]:
-            return abs(small[1] - small[0]) + 1
+    if (turns := turns_of(stmt)) is not None:
+        return turns
     return math.inf if isinstance(stmt, nodes.Loop | nodes.Goto) else 1
