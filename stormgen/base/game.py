@@ -74,5 +74,13 @@ STANDARD = tuple(prefix + name for prefix, names in _KEPT_OF_LUA.items() for nam
 
 LIBRARIES = frozenset(name.partition(".")[0] for name in (*STANDARD, *API) if "." in name)
 
+# What desktop Lua has and the game is known to lack, and what it is only thought to lack.
+_ABSENT = (
+    "print pcall xpcall error assert select setmetatable getmetatable rawget rawset rawequal "
+    "rawlen unpack _G load loadstring loadfile dofile require collectgarbage os io package "
+    "coroutine"
+)
+ABSENT_GLOBALS, UNSURE_GLOBALS = frozenset(_ABSENT.split()), frozenset({"utf8"})
+
 # Every global that exists before a script runs.
 GLOBALS = frozenset(name.partition(".")[0] for name in (*STANDARD, *API))

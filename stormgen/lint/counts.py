@@ -3,8 +3,8 @@
 from stormgen.base.game import API
 from stormgen.lint.index import ScriptIndex
 from stormgen.lint.values import PROVIDED, Values
-from stormgen.lua.nodes import Block, Call, Do, Expr, Function, If, Return
-from stormgen.lua.queries import spreads, string_of
+from stormgen.lua.nodes import Call, Expr, Function
+from stormgen.lua.queries import falls_through, spreads, string_of
 
 Counts = frozenset[int] | None  # each count that is possible; None if any is
 
@@ -47,17 +47,10 @@ class ValueCounts:
         return frozenset([1]) if callee.startswith(_ONE) else None
 
     def _returned_by(self, function: Function) -> Counts:
-        counts = set() if _always_returns(function.body) else {0}
+        counts = {0} if falls_through(function.body) else set()
         for stmt in self._index.returns[function]:
             returned = self.of_list(stmt.exprs)
             if returned is None:
                 return None
             counts |= returned
         return frozenset(counts) if len(counts) <= _MOST else None
-
-
-def _always_returns(block: Block) -> bool:
-    last = block[-1] if block else None
-    if isinstance(last, If | Do):
-        return all(map(_always_returns, last.blocks))
-    return isinstance(last, Return)

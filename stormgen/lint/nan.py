@@ -52,7 +52,7 @@ class NanTracer:
             if isinstance(value, float) and math.isnan(value):
                 marks.setdefault(str(number).partition(".")[0], _mark_of(value))
 
-        hooks: Hooks = {NAN_HOOK: _with_mark, "output.setNumber": on_output}
+        hooks: Hooks = {NAN_HOOK: _nan_with, "output.setNumber": on_output}
         with suppress(StormgenError):  # the copy may nest too deeply for Lua
             playback._replace(source=self._marked, hooks=hooks).play(events)
         mark = marks.get(channel, 0)
@@ -67,9 +67,8 @@ def _mark_of(nan: float) -> int:
     return int.from_bytes(struct.pack("<d", nan), "little") & _MARK_BITS
 
 
-def _with_mark(nan: float, mark: int) -> float:
-    """A NaN that carries `mark`, unless this one has an older mark."""
-    return float(struct.unpack("<d", struct.pack("<Q", _QUIET_NAN | (_mark_of(nan) or mark)))[0])
+def _nan_with(mark: int) -> float:
+    return float(struct.unpack("<d", struct.pack("<Q", _QUIET_NAN | mark))[0])
 
 
 def _marked(source: Source) -> tuple[str, list[tuple[str, Place]]]:

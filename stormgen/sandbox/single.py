@@ -23,7 +23,8 @@ _T = TypeVar("_T")
 # By the full name of a game function, what to call with its arguments before it runs. A result
 # other than None stands in for the function's own. Strings are bytes.
 Hooks = Mapping[str, Callable[..., Any]]
-# A hook of this name is a new global. It gives back its first argument, unless that is NaN.
+# A hook of this name is a new global. It gives back its first argument, unless that is a NaN
+# whose lowest 24 bits are unset: then it asks the hook, with the other arguments.
 NAN_HOOK = "stormgen_on_nan"
 
 

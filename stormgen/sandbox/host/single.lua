@@ -1,6 +1,7 @@
 -- One instance, driven a callback at a time by the Sandbox class.
 local game, guard = require "game", require "guard"
 local single = {}
+local pack, unpack = string.pack, string.unpack
 local instance
 
 -- Work on long strings takes few instructions, so a slow callback is counted by the clock.
@@ -23,7 +24,10 @@ end
 local function attach(env, name, hook)
   local library, field = string.match(name, "(%a+)%.(%w+)")
   if not library then
-    env[name] = function(value, ...) return value ~= value and hook(value, ...) or value end
+    env[name] = function(value, ...)
+      if value == value or unpack("<I3", pack("<d", value)) ~= 0 then return value end
+      return hook(...)
+    end
     return
   end
   local original = env[library][field]
