@@ -4,15 +4,13 @@ A `require` that is a statement is replaced by the file's text, as LifeBoatAPI d
 expression behaves as in Lua: the file becomes a function, which runs once and gives the value.
 """
 
-import re
 from pathlib import Path
 from typing import Literal
 
 from stormgen.base.errors import StormgenError
 from stormgen.base.source import Source
 from stormgen.linker.modules import Module, Modules
-from stormgen.linker.outline import Call
-from stormgen.linker.text import place_at
+from stormgen.linker.scan import Require
 from stormgen.lua.literals import literal
 
 
@@ -56,16 +54,16 @@ class _Joiner:
         return Source(b"\n".join(self._program.text), tuple(self._program.origins))
 
     def _write(self, file: Module, out: _Lines, certain: bool, pasted: bool = False) -> None:
-        text, code = file.source.text, file.outline.code
-        pending = [b";" if pasted and code.lstrip().startswith(b"(") else b""]
+        text = file.source.text
+        pending = [b";" if pasted and file.scan.starts_with_parenthesis else b""]
         position = line = 0
 
         def copy_to(end: int) -> None:
             nonlocal position
-            final = file.outline.final_return
+            final = file.scan.final_return
             if pasted and final is not None and position <= final < end:
                 # Pasted as it is, a `return` would end the whole script.
-                value = "" if code[final + len("return") :].strip(b"; \t\n") else " true"
+                value = "" if file.scan.returns_value else " true"
                 pending.extend((text[position:final], f"{file.variable} ={value}".encode()))
                 position = final + len("return")
             pending.append(text[position:end])
@@ -78,7 +76,7 @@ class _Joiner:
             line += piece.count(b"\n")
             pending.clear()
 
-        for call, paths in zip(file.outline.calls, file.modules, strict=True):
+        for call, paths in zip(file.scan.requires, file.modules, strict=True):
             at_start = certain and call.is_top_level
             if call.is_statement:
                 copy_to(call.start)
@@ -88,7 +86,7 @@ class _Joiner:
                         self._paste(path, out, at_start)
                     else:
                         pending.append(self._load(path, at_start))
-                pending.append(b";" if re.compile(rb"\s*\(").match(code, call.end) else b"")
+                pending.append(b";" if call.before_parenthesis else b"")
             else:
                 at_start = certain and call.assignment is not None
                 copy_to(call.start if call.assignment is None else call.assignment)
@@ -101,15 +99,15 @@ class _Joiner:
         copy_to(len(text))
         flush()
 
-    def _only(self, paths: list[Path], file: Module, call: Call) -> Path:
+    def _only(self, paths: list[Path], file: Module, call: Require) -> Path:
         if len(paths) > 1:
-            place = place_at(file.source, call.start)
+            place = file.source.place(call.line)
             raise StormgenError("only one module can give a value", place, "require each in turn")
         return paths[0]
 
     def _can_paste(self, path: Path, certain: bool) -> bool:
         """Text pasted where it may never run could not serve another require of the same file."""
-        shape = self._files[path].outline
+        shape = self._files[path].scan
         needs_function = shape.returns_early or shape.uses_varargs
         return not (path in self._loaded or needs_function) and (certain or self._uses[path] == 1)
 
@@ -122,7 +120,7 @@ class _Joiner:
     def _load(self, path: Path, certain: bool) -> bytes:
         """A statement after which the module has run, if one is needed."""
         file = self._files[path]
-        argument = literal(file.name) if file.outline.uses_varargs else ""
+        argument = literal(file.name) if file.scan.uses_varargs else ""
         run = f"{file.variable} = load{file.variable}({argument})"
         if path not in self._loaded:
             self._loaded[path] = "at start" if certain else "on demand"
@@ -134,10 +132,10 @@ class _Joiner:
     def _define(self, file: Module, run_on_demand: str | None) -> None:
         variable, last = file.variable, len(file.source.origins) - 1
         lines = _Lines()
-        parameters = "..." if file.outline.uses_varargs else ""
+        parameters = "..." if file.scan.uses_varargs else ""
         lines.add(f"function load{variable}({parameters})".encode(), file.source, 0)
         self._write(file, lines, certain=run_on_demand is None)
-        ending = "return true end" if file.outline.final_return is None else "end"
+        ending = "return true end" if file.scan.final_return is None else "end"
         if run_on_demand:
             ending += (
                 f" function require{variable}() if not ran{variable} then"
@@ -152,6 +150,6 @@ class _Joiner:
         file = self._files[path]
         if self._loaded[path] == "on demand":
             return f"require{file.variable}() ".encode()
-        if self._loaded[path] == "pasted" and file.outline.final_return is None:
+        if self._loaded[path] == "pasted" and file.scan.final_return is None:
             return b"(true)"
         return f"{file.variable} ".encode()

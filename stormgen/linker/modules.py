@@ -10,7 +10,7 @@ from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
 from stormgen.base.game import LIBRARIES
 from stormgen.base.source import SOURCE_LIMIT, Source
-from stormgen.linker.outline import Outline, outline
+from stormgen.linker.scan import Scan, scan
 from stormgen.linker.search import ModuleSearch, spellings
 from stormgen.sandbox import check_syntax
 
@@ -20,11 +20,13 @@ _Chain = tuple[tuple[Path, Place, str], ...]  # requires: the file, the place an
 
 
 class Module(NamedTuple):
+    """One file of the program."""
+
     source: Source
-    outline: Outline
+    scan: Scan
     name: str  # as it was first required
     variable: str  # the global that holds its value
-    modules: list[list[Path]]  # the files that each of the outline's calls names
+    modules: list[list[Path]]  # the files that each of its requires names
 
 
 class Modules:
@@ -47,13 +49,14 @@ class Modules:
         check_syntax(source)  # alone, or a missing `end` would be blamed on another file
         name = chain[-1][2] if chain else ""
         variable = f"__{re.sub(r'[^A-Za-z0-9]', '_', name)}_{len(self.read)}"
-        file = self.read[path] = Module(source, outline(source), name, variable, [])
-        line, position = 1, 0
-        for call in file.outline.calls:
-            line += source.text.count(b"\n", position, call.start)
-            position = call.start
-            links = [(path, source.place(line), name) for name in call.names]
-            file.modules.append([self._require((*chain, link)) for link in links])
+        file = self.read[path] = Module(source, scan(source.text), name, variable, [])
+        for call in file.scan.requires:
+            place = source.place(call.line)
+            if not call.names:
+                hint = 'the game has no require, so stormgen joins the files: write require("a.b")'
+                message = "require needs the module's name as a plain string"
+                raise StormgenError(message, place, hint)
+            file.modules.append([self._require((*chain, (path, place, n))) for n in call.names])
 
     def _require(self, chain: _Chain) -> Path:
         requirer, _, name = chain[-1]

@@ -6,7 +6,7 @@ from typing import Any
 
 from stormgen.base.source import Source
 from stormgen.linker.sections import remove_simulator_sections
-from stormgen.linker.text import code_of, fill_placeholders, read_source
+from stormgen.linker.text import STRING_OR_COMMENT, fill_placeholders, read_source
 
 Render = Callable[[Source], Source]
 
@@ -52,4 +52,4 @@ def needs_settings(source: Source) -> bool:
 
 
 def _may_require(source: Source) -> bool:
-    return b"require" in source.text and b"require" in code_of(source.text)
+    return b"require" in source.text and b"require" in STRING_OR_COMMENT.sub(b" ", source.text)

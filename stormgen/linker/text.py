@@ -11,7 +11,7 @@ from stormgen.base.files import read_bytes, shown
 from stormgen.base.source import SOURCE_LIMIT, Source
 from stormgen.lua.literals import literal
 
-# Unlike the lexer this accepts anything, since simulator-only sections need not be valid Lua.
+# For text that the lexer would refuse: simulator-only sections need not be valid Lua.
 STRING_OR_COMMENT = re.compile(
     rb"""--\[(=*)\[.*?(?:\]\1\]|\Z)|--[^\n]*|\[(=*)\[.*?(?:\]\2\]|\Z)"""
     rb"""|"(?:[^"\\\n]++|\\z\s*+|\\.)*+"?|'(?:[^'\\\n]++|\\z\s*+|\\.)*+'?""",
@@ -41,13 +41,6 @@ def source_of(content: bytes, file: str) -> Source:
         hint = "check that it is a Lua file, saved as UTF-8 and not as UTF-16"
         raise StormgenError("this file is not text: it holds zero bytes", place, hint)
     return Source.of(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), file)
-
-
-def code_of(text: bytes) -> bytes:
-    """The text with comments turned to spaces and strings to quotes, so offsets are unchanged."""
-    return STRING_OR_COMMENT.sub(
-        lambda found: (b" " if found[0].startswith(b"--") else b'"') * len(found[0]), text
-    )
 
 
 def place_at(source: Source, offset: int) -> Place:

@@ -51,6 +51,7 @@ def refusal(load, files, **options):
         'require("./a/b.lua")',
         'require("a.b", "a/b")',
         'require{"a.b"}',
+        '(require)(("a.b"))',
     ],
 )
 def test_a_statement_is_pasted_once_however_it_is_spelt(load, call):
@@ -137,6 +138,7 @@ def test_modules_nest_and_see_the_locals_of_pasted_files(load):
         't = {require = tostring} t.require("x") t:require "x" prerequire = 1',
         'function require(name) end require("x")',
         "if require then end",
+        'function f(require) return require("x") end',
     ],
 )
 def test_what_only_looks_like_a_require_is_left_alone(load, text):
