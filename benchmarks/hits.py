@@ -14,8 +14,8 @@ from typing import Any
 from meter import print_table
 
 from stormgen import build_script, fly_script, load_script
-from stormgen.sim.results import Results
-from stormgen.sim.settings import MOTIONS
+from stormgen.sim.engine.results import Results
+from stormgen.sim.engine.targets import MOTIONS
 
 GOAL_SHOTS = 1000
 SHOTS = 400

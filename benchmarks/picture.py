@@ -10,8 +10,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 from PIL import Image
 
-from stormgen.sim.job import prepare
-from stormgen.sim.settings import Scenario
+from stormgen.jobs.sim import prepare
+from stormgen.sim.engine.settings import Scenario
 
 PICTURE = Path(__file__).parents[1] / "docs" / "flight.png"
 SKY, GRID, INK = "#0e1a2b", "#22374f", "#9fb4cc"

@@ -12,16 +12,16 @@ if TYPE_CHECKING:
     from stormgen.jobs.api import export_script, inject_script, minify_file, minify_text, spawn
     from stormgen.jobs.build import Built, build_script
     from stormgen.jobs.check import Checked, check_all
+    from stormgen.jobs.sim import fly_script
     from stormgen.jobs.size import measure_sizes
+    from stormgen.jobs.tune import tune_script
     from stormgen.project.project import Project, load_project, load_script
     from stormgen.project.script import Script
     from stormgen.sandbox import Call, Sandbox, ScriptError
     from stormgen.sandbox.controller import Controller
     from stormgen.saves.scripts import read_saved
-    from stormgen.sim.job import fly_script
-    from stormgen.sim.results import Results
-    from stormgen.sim.settings import Airframe, Scenario
-    from stormgen.sim.tune import tune_script
+    from stormgen.sim.engine.results import Results
+    from stormgen.sim.engine.settings import Airframe, Scenario
     from stormgen.verify.minify import Minified
 else:
     _MODULES = {
@@ -35,10 +35,10 @@ else:
         "sandbox": "Call Sandbox ScriptError",
         "saves.scripts": "read_saved",
         "project.script": "Script",
-        "sim.job": "fly_script",
-        "sim.results": "Results",
-        "sim.settings": "Airframe Scenario",
-        "sim.tune": "tune_script",
+        "jobs.sim": "fly_script",
+        "sim.engine.results": "Results",
+        "sim.engine.settings": "Airframe Scenario",
+        "jobs.tune": "tune_script",
         "jobs.size": "measure_sizes",
     }
 

@@ -11,8 +11,8 @@ import click
 from stormgen.cli.flying import flying_options, for_prepare, progress_bar
 
 if TYPE_CHECKING:
-    from stormgen.sim.job import Setup
-    from stormgen.sim.results import Results
+    from stormgen.sim.engine.results import Results
+    from stormgen.sim.engine.setup import Setup
 
 
 @click.command("sim")
@@ -51,9 +51,10 @@ def command(
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise click.BadParameter("its name must end in .html", param_hint="--report")
 
-    from stormgen.sim.diagnose import SUSPECT, diagnose
-    from stormgen.sim.job import SHOTS, prepare
-    from stormgen.sim.summary import as_json
+    from stormgen.jobs.sim import prepare
+    from stormgen.sim.engine.setup import SHOTS
+    from stormgen.sim.report.diagnose import SUSPECT, diagnose
+    from stormgen.sim.report.summary import as_json
 
     setup = prepare(name, **for_prepare(**choices))
     for note in setup.script.notes:
@@ -78,14 +79,14 @@ def command(
             )
     if report:
         from stormgen.base.files import shown, write_atomically
-        from stormgen.sim.report import report_page
+        from stormgen.sim.report.page import report_page
 
         write_atomically(report, report_page(setup, results, diagnoses).encode())
         click.echo(f"wrote {shown(report)}", err=True)
 
 
 def _describe(setup: Setup, results: Results) -> str:
-    from stormgen.sim import summary
+    from stormgen.sim.report import summary
 
     lines = [summary.title(setup), ""]
     lines += _one_shot(setup, results) if len(results) == 1 else _batch(setup, results)
@@ -97,12 +98,12 @@ def _describe(setup: Setup, results: Results) -> str:
 
 def _batch(setup: Setup, results: Results) -> list[str]:
     from stormgen.cli.tables import table
-    from stormgen.sim import summary
+    from stormgen.sim.report import summary
 
     rows = [["all", *summary.row(results)]]
-    for kind, parts in summary.breakdowns(setup, results).items():
-        label = "target {}" if kind == "motion" else "heading {}"
-        rows += [[label.format(name), *summary.row(part)] for name, part in parts.items()]
+    for kind, parts in setup.conditions.plant.breakdowns(results).items():
+        label = "target" if kind == "motion" else kind
+        rows += [[f"{label} {name}", *summary.row(part)] for name, part in parts.items()]
     lines = [
         table(("", *summary.HEADERS), rows),
         "",
@@ -117,13 +118,13 @@ def _batch(setup: Setup, results: Results) -> list[str]:
 
 def _one_shot(setup: Setup, results: Results) -> list[str]:
     from stormgen.cli.tables import table
-    from stormgen.sim import summary
+    from stormgen.sim.report import summary
 
-    shot = int(results.shot[0])
-    rows = [("motion", motion) for motion in summary.breakdowns(setup, results).get("motion", ())]
+    shot, plant = int(results.shot[0]), setup.conditions.plant
+    rows = [("motion", motion) for motion in plant.breakdowns(results).get("motion", ())]
     rows += [
         (name, f"{value:.4g} {unit}")
-        for name, (value, unit) in summary.conditions(setup, shot).items()
+        for name, (value, unit) in plant.drawn(setup.conditions.draws([shot])).items()
     ]
     verdict = f"Missed ({next(iter(results.endings()))})" if results.endings() else "Hit"
     miss = summary.distance(results.miss[0], results.unit)

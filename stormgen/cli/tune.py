@@ -10,7 +10,7 @@ import click
 from stormgen.cli.flying import flying_options, for_prepare, progress_bar
 
 if TYPE_CHECKING:
-    from stormgen.sim.tune import Tuned
+    from stormgen.jobs.tune import Tuned
 
 
 @click.command("tune")
@@ -44,8 +44,8 @@ def command(
 
     It changes no file: it prints the settings to keep.
     """
-    from stormgen.sim.job import SHOTS
-    from stormgen.sim.tune import GENERATIONS, SECONDS, tune_script
+    from stormgen.jobs.tune import GENERATIONS, SECONDS, tune_script
+    from stormgen.sim.engine.setup import SHOTS
 
     generations = generations or GENERATIONS
     with progress_bar("tuning", generations) as advance:
@@ -71,7 +71,7 @@ def command(
 
 
 def _as_json(tuned: Tuned) -> dict[str, Any]:
-    from stormgen.sim.summary import identity
+    from stormgen.sim.report.summary import identity
 
     return identity(tuned.setup) | {
         "generations": tuned.generations,
@@ -84,7 +84,7 @@ def _as_json(tuned: Tuned) -> dict[str, Any]:
 def _describe(tuned: Tuned) -> str:
     from stormgen.base.toml_file import spelt
     from stormgen.cli.tables import table
-    from stormgen.sim import summary
+    from stormgen.sim.report import summary
 
     gains = [(g.name, spelt(g.value), spelt(tuned.values[g.name])) for g in tuned.gains]
     scores = [
@@ -106,7 +106,7 @@ def _describe(tuned: Tuned) -> str:
 def _to_keep(tuned: Tuned) -> list[str]:
     from stormgen.base.toml_file import spelt
     from stormgen.cli.tables import table
-    from stormgen.sim.gains import rewired
+    from stormgen.sim.tuning.gains import rewired
 
     values = tuned.values
     parts = []

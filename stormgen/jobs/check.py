@@ -185,7 +185,7 @@ def _require_fit(script: Script, project: Project, minified: Minified) -> None:
 
 
 def _require_hits(checked: Checked, script: Script, project: Project, text: str) -> None:
-    from stormgen.sim.job import measure_hit_rate
+    from stormgen.jobs.sim import measure_hit_rate
 
     results = measure_hit_rate(script, project, text=text)
     checked.hit_rate = results.hit_rate

@@ -1,126 +1,110 @@
-"""The built-in airframes and scenarios. Every figure in them is invented."""
+"""From the names and tables that a user gives to the conditions that a plant is flown in."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from stormgen.base.conversion import Where, convert
 from stormgen.base.errors import Place, StormgenError, suggest
+from stormgen.project.overrides import apply_overrides
 from stormgen.project.project import Project
-from stormgen.sim.settings import Airframe, Scenario
+from stormgen.project.script import Script
+from stormgen.sim.engine.plant import Conditions, Plant
+from stormgen.sim.engine.settings import Settings, Table
+from stormgen.sim.plants import plants
 
-_T = TypeVar("_T", Airframe, Scenario)
+Choice = Table | str | None  # a table, the name of one, or the plant's default
 
-_SIMPLE = Airframe(
-    drag_power=2,
-    sustain=1,
-    weathervane=0,
-    authority_power=0,
-    lift_power=0,
-    induced_drag=0,
-    fin_lag=0,
-    fin_travel=0,
-    sensor_delay_share=0,
-)
+KINDS = ("scenario", "airframe")
+USUAL_PLANT = "airframe"  # of a player's script that names none
 
-AIRFRAMES: dict[str, Airframe] = {
-    "mixed": Airframe(),
-    "simple": _SIMPLE,
-    "weathervane": Airframe(
-        weathervane=(0.7, 0.95), authority_power=2, lift_power=1, induced_drag=2
-    ),
-    "slow-fins": Airframe(fin_lag=(0.03, 0.08), fin_travel=(0.1, 0.25), sensor_delay_share=1),
-    "short-burn": Airframe(acceleration=(150, 300), burn_time=(2, 4), sustain=(0.4, 0.6)),
-    "agile": Airframe(turn_rate=(5, 6), rate_lag=(0.06, 0.08), delay=(5, 6)),
-    "heavy": Airframe(
-        acceleration=(50, 80), turn_rate=(1, 1.5), rate_lag=(0.16, 0.2), velocity_lag=(0.2, 0.25)
-    ),
-    "trainer": replace(
-        _SIMPLE,
-        top_speed=300,
-        acceleration=140,
-        turn_rate=3,
-        rate_lag=0.12,
-        velocity_lag=0.15,
-        weathervane=0.4,
-        authority_power=1,
-        induced_drag=1,
-        roll_drift=0.3,
-        roll_rate=4,
-        delay=4,
-        sensor_delay_share=0.5,
-    ),
-    "boat": Airframe(top_speed=(20, 35), turn_rate=(0.8, 1.5), rate_lag=(0.1, 0.3)),
-}
-
-_RADAR = Scenario(aim_error=(0, 10), target_bearing=(-10, 10), motions=("still", "straight"))
-
-SCENARIOS: dict[str, Scenario] = {
-    "standard": Scenario(),
-    "rough": Scenario(
-        elevation=(10, 90), target_bearing=(-180, 180), fix_interval=(1, 6), fix_noise=(0, 1.5)
-    ),
-    "dropouts": Scenario(dropout=(0.2, 0.6)),
-    "radar": _RADAR,
-    "crowd": replace(_RADAR, other_targets=3),
-    "handover": Scenario(
-        motions=("still", "straight"), fix_error=(10, 40), other_targets=2, other_after=0
-    ),
-    "ground": Scenario(
-        motions=("still",),
-        target_distance=(3000, 6000),
-        target_altitude=(0, 30),
-        wait=(0.5, 2),
-        cold_start=True,
-    ),
-    "sea": Scenario(
-        target_distance=(200, 500),
-        target_bearing=(-30, 30),
-        target_speed=(4, 12),
-        target_acceleration=(0.3, 1.5),
-        weave_period=(8, 16),
-    ),
-    "step": Scenario(motions=("still",), wait=0.5, time_limit=15),
-}
-
-# The scenario and the airframe that each plant is flown with unless others are named.
-DEFAULTS = {
-    "airframe": ("standard", "mixed"),
-    "planar": ("sea", "boat"),
-    "first-order": ("step", "mixed"),
-}
+_T = TypeVar("_T")
 
 
-def find(kind: str, choice: _T | str, known: Mapping[str, _T], place: Place | None = None) -> _T:
-    """The airframe or scenario of that name, in any letter case, or the one given as a value."""
-    if not isinstance(choice, str):
-        return choice
-    folded = {name.casefold(): settings for name, settings in known.items()}
-    if found := known.get(choice) or folded.get(choice.casefold()):
-        return found
-    raise StormgenError(f"there is no {kind} named '{choice}'", place, suggest(choice, known))
+def find_plant(name: str, place: Place | None = None) -> type[Plant]:
+    return _find("plant", name, plants(), place)
 
 
-def from_tables(kind: type[_T], tables: Mapping[str, Any], where: Where) -> dict[str, _T]:
-    """A project file's airframes or scenarios. `base` names a built-in one to start from."""
-    word = kind.__name__.lower()
-    built_in: Mapping[str, Any] = AIRFRAMES if kind is Airframe else SCENARIOS
-    typed = {}
-    for name, table in tables.items():
-        at, path = partial(where, f"{word}s", name), f"{word}s.{name}"
-        if isinstance(table, dict) and "base" in table:
-            base = convert(table["base"], str, partial(at, "base"), f"{path}.base")
-            table = asdict(find(f"built-in {word}", base, built_in, at("base"))) | table
-            del table["base"]
-        typed[name] = convert(table, kind, at, path)
-    return typed
+def conditions_of(
+    project: Project,
+    script: Script,
+    scenario: Choice = None,
+    airframe: Choice = None,
+    seed: int = 0,
+    overrides: Table | None = None,
+) -> Conditions:
+    """The script's own scenario and airframe, unless others are given, with `--set` applied.
+
+    Each of the project's tables is checked, whether it is used or not.
+    """
+    if seed < 0:
+        raise StormgenError(f"the seed is {seed}", hint="choose a seed of 0 or more")
+    plant = find_plant(script.plant or USUAL_PLANT, script.plant_place)
+    chosen: dict[str, Any] = {}
+    for kind, given in zip(KINDS, (scenario, airframe), strict=True):
+        reader = _Reader(plant, kind)
+        known = dict(reader.built_in)
+        for name, table in getattr(project, f"{kind}s").items():
+            where = partial(project.where, f"{kind}s", name)
+            known[name] = reader.read(table, where, f"{kind}s.{name}")
+        choice = getattr(script, kind) or reader.default if given is None else given
+        if isinstance(choice, str):
+            place = None if given else project.place(script.name, kind)
+            table, chosen[f"{kind}_name"] = _find(kind, choice, known, place), choice
+        else:
+            table = reader.read(dict(choice), lambda *_: None, kind)
+        chosen[kind] = reader.typed(table, overrides or {})
+    return Conditions(plant, seed=seed, **chosen)
 
 
-def settings_of(project: Project) -> tuple[dict[str, Airframe], dict[str, Scenario]]:
-    """The airframes and scenarios that a project can name. A wrong table raises StormgenError."""
-    airframes = from_tables(Airframe, project.airframes, project.where)
-    return AIRFRAMES | airframes, SCENARIOS | from_tables(
-        Scenario, project.scenarios, project.where
-    )
+class _Reader:
+    """Reads one plant's airframes, or its scenarios.
+
+    A table does not say which plant it is for. Each plant takes its own keys and leaves the rest.
+    """
+
+    def __init__(self, plant: type[Plant], kind: str) -> None:
+        self._kind = kind
+        parts = attrgetter(f"{kind}_type", f"{kind}s")
+        self._type, own = parts(plant)
+        self._types: list[type[Settings]] = []
+        self.default: str = next(iter(own))
+        self.built_in: dict[str, Table] = {}
+        for other_type, tables in map(parts, plants().values()):
+            self._types.append(other_type)
+            self.built_in |= {name: asdict(other_type(**keys)) for name, keys in tables.items()}
+        self.built_in |= own
+
+    def read(self, given: Any, where: Where, label: str) -> Table:
+        """A user's table, checked, with the keys of the built-in one that its `base` names."""
+        table = dict(convert(given, dict[str, Any], where, label))
+        if "base" in table:
+            name = convert(table.pop("base"), str, partial(where, "base"), f"{label}.base")
+            table = {**_find(f"built-in {self._kind}", name, self.built_in, where("base")), **table}
+        keys = {key for each in self._types for key in each.__struct_fields__}
+        for key in (key for key in table if key not in keys):
+            raise StormgenError(f"unknown key '{key}'", where(key), suggest(key, keys))
+        for each in self._types:
+            convert(_only(table, each.__struct_fields__), each, where, label)
+        return table
+
+    def typed(self, table: Table, overrides: Table) -> Any:
+        own = _only(table, self._type.__struct_fields__)
+        lists = self._type.LISTS
+        return apply_overrides(self._type, own, overrides, prefix=self._kind, lists=lists)[0]
+
+
+def _only(table: Table, keys: Collection[str]) -> Table:
+    return {key: value for key, value in table.items() if key in keys}
+
+
+def _find(kind: str, name: str, known: Mapping[str, _T], place: Place | None) -> _T:
+    """What has that name, in any letter case."""
+    folded = {each.casefold(): each for each in known}
+    found = name if name in known else folded.get(name.casefold())
+    if found is None:
+        raise StormgenError(f"there is no {kind} named '{name}'", place, suggest(name, known))
+    return known[found]

@@ -6,10 +6,8 @@ import pytest
 from stormgen.jobs.build import build_script
 from stormgen.jobs.export import export
 from stormgen.project.project import Project
-from stormgen.sim.batch import make_trial
-from stormgen.sim.lockstep import Draws
-from stormgen.sim.plants import plant_named
 from tests.circuit.logic import Logic, load
+from tests.flights import conditions_for
 
 # The parts' own channels, as the game has them. Nothing here comes from the script's wiring.
 SENSOR = [
@@ -49,11 +47,13 @@ def miss(path, plant_name, scenario, shot, fins=("yaw", "pitch")):
     """Fly one shot. `fins` says what the fins' channels 1 and 2 do."""
     controller = load(path)
     logic = Logic(controller)
-    trial = make_trial(plant_name, scenario, "trainer" if plant_name == "airframe" else None, 0)
-    kind = plant_named(plant_name)
+    conditions = conditions_for(
+        plant_name, scenario, "trainer" if plant_name == "airframe" else None, 0
+    )
+    kind = conditions.plant
     has_radar = any(node.label == "Radar" for node in controller.nodes)
     wanted = [name for name in kind.inputs if has_radar or "radar" not in name]
-    plant = kind(Draws(trial.scenario, trial.airframe, 0, [shot]), wanted)
+    plant = kind(conditions.draws([shot]), wanted)
     outputs, tick = {}, 0
     while not plant.over(tick).all():
         controls = {name: outputs.get(name.title(), 0) for name in ("turn", "output", "roll")}

@@ -9,12 +9,10 @@ import pytest
 from click.testing import CliRunner
 
 from stormgen.cli import cli
+from stormgen.jobs.sim import prepare
 from stormgen.project.project import Project
-from stormgen.sim import tune
-from stormgen.sim.catalog import AIRFRAMES, SCENARIOS
-from stormgen.sim.job import prepare
-from stormgen.sim.plants import PLANTS
-from stormgen.sim.settings import Airframe, Scenario
+from stormgen.sim.plants import plants
+from stormgen.sim.tuning import search
 from tests.projects import write
 from tests.sim.rockets import BACKWARD, ROCKET
 
@@ -73,8 +71,8 @@ def test_the_worst_shot_can_be_flown_again_and_points_to_the_rotation():
 
 
 def test_tune_prints_settings_that_work_and_changes_no_file(root, monkeypatch):
-    monkeypatch.setattr(tune, "_SHOTS", 2)
-    monkeypatch.setattr(tune, "_FINAL_SHOTS", 2)
+    monkeypatch.setattr(search, "_SHOTS", 2)
+    monkeypatch.setattr(search, "_FINAL_SHOTS", 2)
     text = run(f"tune weak {NEAR} --generations 3 --shots 6 --workers 1").stdout
     assert "Type these into the game's PID blocks" in text
     assert (root / "stormgen.toml").read_text("utf-8") == PROJECT and not (root / "out").exists()
@@ -105,9 +103,11 @@ def test_mistaken_calls(line, status, words):
 
 def test_the_help_and_the_manual_name_all_that_is_built_in():
     in_help = run("sim --help").stdout
-    assert all(name in in_help for name in (*AIRFRAMES, *SCENARIOS))
-    names = {*AIRFRAMES, *SCENARIOS, *Airframe.__struct_fields__, *Scenario.__struct_fields__}
-    for plant in PLANTS.values():
+    names = set()
+    for plant in plants().values():
+        assert all(name in in_help for name in (*plant.airframes, *plant.scenarios))
+        names |= {*plant.airframes, *plant.airframe_type.__struct_fields__}
+        names |= {*plant.scenarios, *plant.scenario_type.__struct_fields__}
         signals = (*plant.inputs, *plant.steering, *plant.extras)
         names |= {name for name in signals if not name.endswith(("_y", "_z"))}
     assert {name for name in names if f"`{name}`" not in MANUAL} == set()
@@ -118,4 +118,4 @@ def test_the_manuals_project_files_can_be_flown(root):
     write(root, {"stormgen.toml": "\n".join(tables), "src/rocket.lua": ROCKET})
     project = Project(root)
     setups = [prepare(name, project=project) for name in project.names]
-    assert [setup.airframe_name for setup in setups] == ["mixed", "dart"]
+    assert [setup.conditions.airframe_name for setup in setups] == ["mixed", "dart"]

@@ -1,11 +1,10 @@
 """A player's own rocket script, with a knob for each mistake, and short flights for it."""
 
-import time
-
 from stormgen.base.wiring import Signal, Wiring
+from stormgen.jobs.sim import prepare
 from stormgen.project.project import Project
-from stormgen.sim.job import prepare
-from stormgen.sim.settings import Scenario
+from stormgen.sim.engine.settings import Scenario
+from tests.flights import conditions_for
 
 ROCKET = """\
 local get, set = input.getNumber, output.setNumber
@@ -58,10 +57,14 @@ def own(folder, lua=ROCKET, **options):
     return prepare(path, **options)
 
 
-def stall(progress):
-    """A job for a worker that never ends by itself."""
-    progress(1)
-    time.sleep(3600)
+def drawn(scenario, airframe="mixed", shots=400):
+    return conditions_for("airframe", scenario, airframe).draws(range(shots))
+
+
+def rockets(scenario, airframe, shots, wanted=()):
+    """Some shots on their rails, to step by hand."""
+    conditions = conditions_for("airframe", scenario, airframe)
+    return conditions.plant(conditions.draws(range(shots)), wanted)
 
 
 def holding(yaw, pitch):

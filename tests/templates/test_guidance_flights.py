@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
-from stormgen.sim.batch import fly, trace
-from stormgen.sim.catalog import AIRFRAMES, SCENARIOS
-from stormgen.sim.settings import MOTIONS
+from stormgen.sim.engine.settings import Airframe, Scenario
+from stormgen.sim.engine.targets import MOTIONS
+from tests.flights import fly, trace
 from tests.templates.guidance import EVERY_OPTION, script
 
 STEADY = ("still", "straight")
@@ -26,7 +25,7 @@ end
 
 
 def scenario(name="standard", **changes):
-    return replace(SCENARIOS[name], **changes)
+    return Scenario(base=name, **changes)
 
 
 def shoot(made, at="standard", shots=20, text=None, airframe=None):
@@ -93,13 +92,13 @@ def test_each_preset_hits_what_it_is_meant_for(name, motions):
 
 
 def test_the_radar_keeps_to_its_target_in_a_crowd_through_held_samples():
-    far_seeing = replace(AIRFRAMES["mixed"], radar_range=(4000, 8000))
+    far_seeing = Airframe(base="mixed", radar_range=(4000, 8000))
     assert shoot(script(seeker="radar"), "crowd", airframe=far_seeing).hit_rate >= 0.9
 
 
 def test_the_radar_takes_over_from_coordinates_that_are_off():
     assert shoot(script(seeker="handover"), "handover").hit_rate >= 0.9
-    assert shoot(script(), "handover", 4).hit_rate < 0.2
+    assert shoot(script(), "handover", 12).hit_rate < 0.2
 
 
 def test_it_coasts_through_lost_fixes():
@@ -126,7 +125,7 @@ def test_it_cruises_at_its_altitude_and_then_dives(altitude):
 
 
 def test_roll_damping_slows_the_roll():
-    rolling = replace(AIRFRAMES["trainer"], roll_drift=1)
+    rolling = Airframe(base="trainer", roll_drift=1)
     rates = []
     for made in (script(), script(roll_damping=True)):
         (flight,) = trace(made.source, made.wiring, airframe=rolling)

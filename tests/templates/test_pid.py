@@ -8,7 +8,7 @@ from stormgen.jobs.build import build_script
 from stormgen.project.project import Project
 from stormgen.reference.pid import Pid
 from stormgen.sandbox import Sandbox
-from stormgen.sim.batch import fly
+from tests.flights import fly
 from tests.projects import write
 
 WIDE = {"min_output": -1000, "max_output": 1000}

@@ -7,7 +7,7 @@ from stormgen.jobs.build import build_script
 from stormgen.project.project import Project
 from stormgen.reference.planar_pn import PlanarPn
 from stormgen.sandbox import Sandbox
-from stormgen.sim.batch import fly
+from tests.flights import fly
 from tests.projects import write
 
 

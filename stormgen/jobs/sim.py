@@ -1,0 +1,73 @@
+"""A project's script, or a player's file, made ready to fly: what `sim`, `tune` and tests use."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from stormgen.base.errors import StormgenError, nearest
+from stormgen.project.project import Project, load_project
+from stormgen.project.script import Script
+from stormgen.sandbox import check_syntax
+from stormgen.sim.catalog import KINDS, Choice, conditions_of
+from stormgen.sim.engine.plant import Gains
+from stormgen.sim.engine.results import Results
+from stormgen.sim.engine.setup import SHOTS, Setup
+from stormgen.sim.plants import plants
+
+
+def prepare(
+    script: Script | str | os.PathLike[str],
+    *,
+    overrides: Mapping[str, Any] | None = None,
+    scenario: Choice = None,
+    airframe: Choice = None,
+    seed: int = 0,
+    pid: Gains | bool | None = None,
+    project: Project | None = None,
+) -> Setup:
+    """Get a script, a template, a preset or a Lua file ready to fly.
+
+    `overrides` are those of `--set`, and may include "airframe.delay" or "scenario.heading".
+    `pid` is for a player's own script: the gains of its two PID blocks, or False for none.
+    """
+    project = project or load_project()
+    overrides = overrides or {}
+    others = tuple(f"{kind}." for kind in KINDS)
+    own = {key: value for key, value in overrides.items() if not key.startswith(others)}
+    if not isinstance(script, Script):
+        script = project.script(script, own)
+    elif own:
+        raise StormgenError(f"cannot set {next(iter(own))} on a script that is already resolved")
+    check_syntax(script.source)
+    if script.template and not script.plant:
+        raise StormgenError(
+            f"{script.name} has no plant to fly on",
+            script.template.file.place(),
+            f'add plant = "NAME" to the template, with one of: {", ".join(plants())}',
+        )
+    conditions = conditions_of(project, script, scenario, airframe, seed, overrides)
+    script = conditions.plant.wired(script, pid)
+    notes = list(script.notes)
+    for signal in script.wiring.inputs:
+        if signal.name not in conditions.plant.inputs:
+            match = nearest(signal.name, conditions.plant.inputs)
+            guess = f"; did you mean '{match}'?" if match else ""
+            notes.append(f"nothing simulates the input '{signal.name}', so it stays 0{guess}")
+    return Setup(replace(script, notes=tuple(notes)), conditions)
+
+
+def fly_script(
+    script: Script | str | os.PathLike[str],
+    *,
+    shots: int = SHOTS,
+    workers: int | None = None,
+    **choices: Any,
+) -> Results:
+    """`prepare`, whose keywords are the `choices`, and `Setup.fly` in one call."""
+    return prepare(script, **choices).fly(shots, workers)
+
+
+def measure_hit_rate(script: Script, project: Project, text: str | None = None) -> Results:
+    """The shots that `stormgen sim NAME` flies, by which a required hit rate is judged."""
+    return replace(prepare(script, project=project), pasted=text).fly()

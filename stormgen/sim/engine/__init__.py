@@ -1,0 +1,1 @@
+"""The closed loop, and what plants are built from. It knows no plant by name."""

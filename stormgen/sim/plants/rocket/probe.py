@@ -1,0 +1,61 @@
+"""What a player's own script reads and writes, seen on a short flight."""
+
+import time
+from collections import defaultdict
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from stormgen.base.game import CHANNELS
+from stormgen.base.wiring import Wiring
+from stormgen.project.script import Script
+from stormgen.sandbox import Sandbox
+from stormgen.sim.engine.controllers import Channel
+from stormgen.sim.engine.flight import fly_traced
+from stormgen.sim.engine.lockstep import TURN
+from stormgen.sim.engine.plant import Plant
+from stormgen.sim.engine.signal_path import Entry
+
+_WATCHED = ("input.getNumber", "input.getBool", "output.setNumber")
+
+
+class Probe(NamedTuple):
+    """A branch that the flight never took is not in it."""
+
+    reads: list[Channel]
+    writes: list[int]  # number channels
+    rate_like: list[int]  # those of them whose values are the size of a turn rate
+    missing: list[str]  # labels of properties that it asked for in vain
+    tick_seconds: float  # of this machine's time
+
+
+def probe(script: Script, wiring: Wiring, plant: type[Plant]) -> Probe:
+    """Fly the script with this wiring. An error in it is raised."""
+    (flight,) = fly_traced(Entry(script.source, wiring), plant.short_conditions(), [0])
+    used: dict[str, set[object]] = defaultdict(set)
+
+    def note(name: str, channel: object = None, *_: object) -> None:
+        if isinstance(channel, int | float):
+            used[name].add(channel)
+
+    hooks = {name: partial(note, name) for name in _WATCHED}
+    sandbox = Sandbox(script.source, script.properties, hooks=hooks)
+    ticks, start = flight.inputs, time.process_time()
+    written = np.array([sandbox.tick(*inputs).numbers for inputs in ticks])
+    tick_seconds = (time.process_time() - start) / len(ticks)
+    numbers, booleans, writes = (
+        [channel for channel in range(1, CHANNELS + 1) if channel in used[name]]
+        for name in _WATCHED
+    )
+    fastest = np.linalg.norm(flight.rates, axis=1).max()
+    sizes = abs(np.nan_to_num(written)).max(axis=0)
+    rate_like = (sizes > fastest / TURN / 100) & (sizes <= fastest * 1.01)
+    return Probe(
+        [Channel("number", channel) for channel in numbers]
+        + [Channel("boolean", channel) for channel in booleans],
+        writes,
+        (np.flatnonzero(rate_like) + 1).tolist(),
+        list(dict.fromkeys(each.subject for each in sandbox.faults if each.kind == "property")),
+        tick_seconds,
+    )

@@ -1,0 +1,177 @@
+"""What all rockets share: their sensors, their controls and their fuze."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from stormgen.project.script import Script
+from stormgen.sim.engine.chase import COMPASS_IN_RADIANS, Chaser, compass
+from stormgen.sim.engine.draws import Draws
+from stormgen.sim.engine.lockstep import DT, TURN, Array, clamp, length
+from stormgen.sim.engine.plant import Diagnosis, Gains, Misreading, Mounting, Path, Signals
+from stormgen.sim.engine.referee import Ending
+from stormgen.sim.engine.settings import Scenario
+from stormgen.sim.plants.rocket import plots
+from stormgen.sim.plants.rocket.assume import assume_wiring
+from stormgen.sim.plants.rocket.body import Body, attitude, euler_angles, inverse_euler_angles
+from stormgen.sim.plants.rocket.radar import Radar
+from stormgen.sim.plants.rocket.settings import SCENARIOS, SHORT, RocketScenario
+
+_AFTER_A_HIT = 0.5  # s for which a shot that hit flies on, to see whether its fuze fires
+
+
+def _xyz(name: str) -> tuple[str, ...]:
+    return tuple(f"{name}_{axis}" for axis in "xyz")
+
+
+_POSITION, _EULER, _VELOCITY, _ANGULAR, _TARGET = (
+    _xyz(name) for name in ("position", "euler", "velocity", "angular", "target")
+)
+_KEYPAD = ("target_east", "target_altitude", "target_north")
+_GAUGES = ("angular_speed", "tilt_z", "tilt_x", "compass")
+_RADAR = ("radar", "radar_found")
+
+_BACKWARD = Misreading(
+    _EULER,
+    inverse_euler_angles,
+    Diagnosis(
+        "rotation",
+        "the script applies the physics sensor's rotation backward. With q = qz*qy*qx, "
+        "q v q* (or R = Rz*Ry*Rx) goes from local to world, not from world to local",
+        "use the conjugate, q* v q (or the transpose of R), to turn world vectors into local ones",
+    ),
+)
+_EULER_IN_TURNS = Misreading(
+    _EULER,
+    lambda radians: radians / TURN,
+    Diagnosis(
+        "units",
+        "the script takes the physics sensor's Euler angles for turns, but they are radians",
+        "use them as they are, without multiplying by 2*math.pi",
+    ),
+)
+
+
+class Rocket(Chaser):
+    name = "airframe"
+    inputs = (
+        *_POSITION, *_EULER, *_VELOCITY, *_ANGULAR, "speed", *_GAUGES,
+        *_TARGET, *_KEYPAD, "launch", *_RADAR,
+    )  # fmt: skip
+    steering = ("yaw", "pitch")
+    extras = ("roll", "detonate")
+    scenario_type = RocketScenario
+    scenarios = SCENARIOS
+    short_scenario = SHORT
+    shots_a_worker = 100
+    shown = (*Chaser.shown, "target_altitude", "elevation", "bank")
+    rate_names = ("yaw", "pitch", "roll")
+    control_label, rate_label = "fin command", "body rate (rad/s)"
+    misreadings = (_BACKWARD, _EULER_IN_TURNS, COMPASS_IN_RADIANS)
+    frames_advice = (
+        "check that Y is up, that the Euler angles are radians with R = Rz*Ry*Rx, and that "
+        "the angular velocity is taken as a world vector"
+    )
+    turnable = Scenario(Chaser.turnable, bank=(-180, 180), other_targets=0)
+
+    body_type: ClassVar[type[Body]]
+
+    @classmethod
+    def wired(cls, script: Script, pid: Gains | bool | None) -> Script:
+        return super().wired(script, pid) if script.template else assume_wiring(script, pid, cls)
+
+    @classmethod
+    def mountings(cls, draws: Draws) -> Sequence[Mounting | None]:
+        return [draws.airframe.fins] * draws.count
+
+    @classmethod
+    def drawn(cls, draws: Draws) -> dict[str, tuple[float, str]]:
+        values = super().drawn(draws)
+        if draws.scenario.aim_error is not None:
+            del values["elevation"]
+        return values
+
+    @classmethod
+    def draw_paths(cls, figure: Any, paths: Sequence[Path]) -> None:
+        for path in paths:
+            plots.draw_path(figure, path)
+        plots.frame_scene(figure)
+
+    def __init__(self, draws: Draws, wanted: Collection[str]) -> None:
+        super().__init__(draws, wanted)
+        elevation = draws.radians("elevation")
+        if draws.scenario.aim_error is not None:
+            gap = self.score.gap
+            elevation = np.arcsin(gap[1] / length(gap)) + draws.radians("aim_error")
+        axes = attitude(draws.radians("heading"), elevation, draws.radians("bank"))
+        self.body = self.body_type(draws, self._start, axes)
+        self._wanted = frozenset(wanted)
+        self._radar = Radar(draws) if self._wants(_RADAR) else None
+        self._hit_radius = draws.scenario.hit_radius
+        self._burst = np.full((2, draws.count), np.nan)  # when it detonated, and at what range
+
+    def read(self, tick: int) -> Signals:
+        body = self.body
+        signals = dict(zip(_POSITION, body.position, strict=True))
+        signals["speed"] = body.speed
+        if self._wants(_EULER):
+            signals.update(zip(_EULER, euler_angles(body.axes), strict=True))
+        if self._wants(_VELOCITY):
+            signals.update(zip(_VELOCITY, body.to_local(body.velocity), strict=True))
+        if self._wants(_ANGULAR):
+            signals.update(zip(_ANGULAR, body.to_world(body.rates / TURN), strict=True))
+        if self._wants(_GAUGES):
+            tilt_x, _, tilt_z = np.arcsin(np.clip(body.axes[:, 1], -1, 1)) / TURN
+            heading = np.arctan2(body.axes[2, 0], body.axes[2, 2])
+            gauges = length(body.rates) / TURN, tilt_z, tilt_x, compass(heading)
+            signals.update(zip(_GAUGES, gauges, strict=True))
+        if self._wants(_TARGET + _KEYPAD):
+            fix = tuple(self._fixes.read(tick, self._target))
+            signals.update(zip(_TARGET + _KEYPAD, fix + fix, strict=True))
+        if "launch" in self._wanted:
+            signals["launch"] = tick >= body.ignition
+        if self._radar:
+            contacts = self._radar.read(tick, body, self._target)
+            signals.update(zip(_RADAR, contacts, strict=True))
+        return signals
+
+    def step(self, tick: int, controls: Signals) -> None:
+        commands = np.zeros_like(self.body.rates)
+        commands[0], commands[1] = controls["pitch"], controls["yaw"]
+        if "roll" in controls:
+            commands[2] = controls["roll"]
+        commands = clamp(commands)
+        self.body.step(tick, commands)
+        self.effort = commands[1::-1]
+        self.rates = self.body.rates[1::-1] / self.body.full_rate
+        self._move_target(tick, self.body.position)
+        if "detonate" in controls:
+            fires = (controls["detonate"] != 0) & np.isnan(self._burst[0])
+            if fires.any():
+                now = np.array([self._time(tick), length(self.score.gap)])
+                self._burst = np.where(fires, now, self._burst)
+                self.score.end(tick, fires, Ending.DETONATED)
+
+    def over(self, tick: int) -> Array:
+        """A shot with a fuze flies on after its pass, to show when the fuze fires."""
+        ended = super().over(tick)
+        if "detonate" not in self._wanted or not ended.any():
+            return ended
+        score = self.score
+        hit = (score.miss <= self._hit_radius) & (self._time(tick) > score.time + _AFTER_A_HIT)
+        gone = ~np.isnan(self._burst[0]) | (self.body.position[1] < 0) | (tick >= score.deadline)
+        return np.asarray(ended & (hit | gone))
+
+    def trace(self) -> Signals:
+        body = self.body
+        return {"position": body.position, "target": self._target, "rates": body.rates[[1, 0, 2]]}
+
+    def figures(self) -> Signals:
+        return {**super().figures(), "burst_time": self._burst[0], "burst_range": self._burst[1]}
+
+    def _wants(self, names: tuple[str, ...]) -> bool:
+        return not self._wanted.isdisjoint(names)
+
+    def _time(self, tick: int) -> Array:
+        return np.asarray((tick + 1 - self.score.launch) * DT)

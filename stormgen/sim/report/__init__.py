@@ -1,0 +1,1 @@
+"""What is said of a batch: its diagnoses, tables, plots and page."""
