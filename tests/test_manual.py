@@ -65,8 +65,8 @@ def test_the_readme(root, monkeypatch):
     monkeypatch.setattr(clipboard, "copy", copied.append)
     commands, _ = follow("../README.md", root)
     assert commands >= 9
-    assert "(20," in copied[0]  # the channel that it moves the target to
-    assert "(20," not in (root / "out/interceptor.lua").read_text("ascii")
+    assert "(20" in copied[0]  # the channel that it moves the target to
+    assert "(20" not in (root / "out/interceptor.lua").read_text("ascii")
 
 
 def test_every_link_leads_to_a_file_and_a_heading():

@@ -16,9 +16,9 @@ def project(tmp_path, monkeypatch):
 
 
 def test_type_checkers_see_the_names_that_exist():
-    tree = ast.parse(Path(stormgen.__file__).read_text("utf-8"))
-    (typed,) = (node.body for node in tree.body if isinstance(node, ast.If))
-    homes = {alias.name: node.module for node in typed for alias in node.names}
+    stub = ast.parse(Path(stormgen.__file__).with_suffix(".pyi").read_bytes())
+    typed = (node for node in stub.body if isinstance(node, ast.ImportFrom))
+    homes = {alias.asname: f"stormgen.{node.module}" for node in typed for alias in node.names}
     assert sorted(homes) == sorted(stormgen.__all__)
     for name, module in homes.items():
         assert getattr(stormgen, name).__module__.startswith(module)
