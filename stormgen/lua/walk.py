@@ -74,7 +74,8 @@ def rewrite(block: Block, change: Callable[[Expr], Expr | None]) -> bool:
         lists += [target.args for target in stmt.targets if isinstance(target, Index)]
     for nodes in lists:
         lists += [node.args for node in nodes if node.args]
-    lookups = method_lookups(block) if any(map(_may_be_method, lists)) else ()
+    may_have_methods = any(nodes and type(nodes[0]) is Index for nodes in lists)
+    lookups = _method_lookups(block) if may_have_methods else ()
     changed = False
     for nodes in reversed(lists):
         for position, node in enumerate(nodes):
@@ -85,9 +86,5 @@ def rewrite(block: Block, change: Callable[[Expr], Expr | None]) -> bool:
     return changed
 
 
-def _may_be_method(nodes: list[Expr]) -> bool:
-    return bool(nodes) and type(nodes[0]) is Index
-
-
-def method_lookups(block: Block) -> set[Expr]:
+def _method_lookups(block: Block) -> set[Expr]:
     return {node.args[0] for node in expressions(block) if isinstance(node, Call) and node.method}

@@ -1,6 +1,6 @@
 """The call graph: an order with callees first, recursion, and which callbacks reach each call."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from stormgen.lua.nodes import Call, Function
 from stormgen.optimize.analysis.program import Program
@@ -31,6 +31,14 @@ class CallGraph:
                     callbacks[callee] |= reaching
                 for call in calls[function]:
                     call.callbacks = reaching
+
+    def until_stable(
+        self, update: Callable[[Function], bool], groups: Iterable[list[Function]]
+    ) -> None:
+        """Update each function in turn, and those in a cycle until none says that it changed."""
+        for group in groups:
+            while sum(map(update, group)) and group[0] in self.recursive:
+                pass
 
     def _find_groups(self, root: Function) -> None:
         """Tarjan's algorithm."""

@@ -36,7 +36,7 @@ class Effects:
     def __init__(self, heap: Heap, calls: CallGraph, private: dict[Function, list[Symbol]]) -> None:
         self.heap = heap
         self.constants = heap.program.constants
-        self._next = 16
+        self._next = LEAVES << 1
         self._lower = RAISES  # a mask of every lower bit given out
         self._symbols: dict[Symbol, int] = {}
         self._fields: dict[Site, dict[Key | None, int]] = {}
@@ -96,13 +96,8 @@ class Effects:
             effect = 0
             for site in self.heap.sites_of(tables):
                 if site not in self._fields:
-                    self._fields[site] = {
-                        each: self._new_bit()
-                        for each in (
-                            None,
-                            *(site.fields if len(site.fields) <= _MOST_FIELDS else ()),
-                        )
-                    }
+                    keys = site.fields if len(site.fields) <= _MOST_FIELDS else ()
+                    self._fields[site] = {each: self._new_bit() for each in (None, *keys)}
                 fields = self._fields[site]
                 effect |= fields[key] if key is not None and key in fields else sum(fields.values())
             self._places[tables, key] = effect

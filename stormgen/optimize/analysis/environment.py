@@ -3,6 +3,7 @@
 from stormgen.lua.nodes import (
     Assign, Block, Const, Expr, Function, Index, Local, LocalFunction, Loop, Name, Repeat, Symbol,
 )  # fmt: skip
+from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import functions, statements
 from stormgen.optimize.analysis.values import ENVIRONMENT
 
@@ -14,19 +15,12 @@ def member(table: Symbol, name: str, line: int) -> Index:
 def make_globals_explicit(chunk: Function, root: Symbol) -> None:
     """Turn every global `x` into `_ENV.x`, as Lua does. `root` is the table that the game gives."""
     outermost = root
-    if any(
-        isinstance(target, Name) and target.symbol.name == ENVIRONMENT and not target.symbol.local
-        for function in functions(chunk)
-        for stmt in statements(function.body)
-        for target in stmt.targets
-    ):
+    targets = [each for f in functions(chunk) for s in statements(f.body) for each in s.targets]
+    if any(symbol.name == ENVIRONMENT and not symbol.local for symbol in symbols_of(targets)):
         outermost = Symbol("")
 
     def declared(names: list[Expr], table: Symbol) -> Symbol:
-        for name in names:
-            if isinstance(name, Name) and name.symbol.name == ENVIRONMENT:
-                table = name.symbol
-        return table
+        return [table, *(each for each in symbols_of(names) if each.name == ENVIRONMENT)][-1]
 
     def in_list(nodes: list[Expr], table: Symbol) -> None:
         for position, node in enumerate(nodes):

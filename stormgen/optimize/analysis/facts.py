@@ -3,8 +3,8 @@
 from collections import Counter
 from functools import cached_property
 
-from stormgen.lua.nodes import Binary, Call, Function, Local, Name, Stmt, Symbol
-from stormgen.lua.queries import free_locals, run_once
+from stormgen.lua.nodes import Binary, Call, Function, Local, Stmt, Symbol
+from stormgen.lua.queries import free_locals, run_once, symbols_of
 from stormgen.lua.walk import expressions, statements
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.effects import Effects
@@ -99,6 +99,4 @@ class Facts:
 def _captures_anew(function: Function, chunk: Function) -> bool:
     """Whether it mentions an outer local that is declared more than once in the script's life."""
     declared = [each for s in run_once(chunk.body) if isinstance(s, Local) for each in s.targets]
-    return bool(
-        free_locals(function) - {each.symbol for each in declared if isinstance(each, Name)}
-    )
+    return bool(free_locals(function).difference(symbols_of(declared)))

@@ -1,70 +1,83 @@
-"""A function as a graph of straight runs, each a list of its reads, writes and calls."""
+"""A function's control-flow graph. Each basic block is a list of its reads, writes and calls."""
+
+from enum import Enum, auto
 
 from stormgen.lua.nodes import (
     Assign, Block, Break, Call, Const, Expr, Function, GenericFor, Goto, If, Label, Local, Logic,
     Loop, Name, Repeat, Return, Stmt, Symbol, Unary, While,
 )  # fmt: skip
+from stormgen.lua.queries import symbols_of
 from stormgen.optimize.analysis.program import Builtin, Program
 from stormgen.optimize.analysis.values import BUILTINS, FALSY
 
-READ, WRITE, CALL, MAYBE_CALL, KNOWN_TRUE = range(5)
+
+class Action(Enum):
+    READ = auto()
+    WRITE = auto()
+    CALL = auto()
+    MAYBE_CALL = auto()  # such as one on the right of `and`
+    KNOWN_TRUE = auto()  # a test has just shown that the variable is true
 
 
-class Run:
-    __slots__ = ("events", "following", "number")
+READ, WRITE, CALL, MAYBE_CALL, KNOWN_TRUE = Action
+Event = tuple[Action, Name | Call]
+
+
+class BasicBlock:
+    __slots__ = ("events", "number", "successors")
 
     def __init__(self) -> None:
-        self.events: list[tuple[int, Name | Call]] = []
-        self.following: list[Run] = []
+        self.events: list[Event] = []
+        self.successors: list[BasicBlock] = []
         self.number = 0
 
 
 class Graph:
-    """`runs` are in source order: the first is the entry, and the last the exit."""
+    """`blocks` are in source order: the first is the entry, and the last the exit."""
 
     def __init__(self, function: Function) -> None:
-        self.runs: list[Run] = []
+        self.blocks: list[BasicBlock] = []
         self.reads: list[Name] = []
         self.writes: list[Name] = []
         self.declared: list[Symbol] = []
         self.calls: list[Call] = []  # of the script's own functions
         self.flags: set[Symbol] = set()  # the statics of its KNOWN_TRUE events
-        self._labels: dict[Symbol, Run] = {}
-        self._exit = self._after_loop = self._run = Run()
-        self._begin(Run())
+        self._labels: dict[Symbol, BasicBlock] = {}
+        self._exit = self._after_loop = self._current = BasicBlock()
+        self._begin(BasicBlock())
         self._declare([*function.params])
-        self._block(function.body)
+        self._statements(function.body)
         self._go_on(self._exit)
 
-    def _begin(self, run: Run) -> None:
-        run.number = len(self.runs)
-        self.runs.append(run)
-        self._run = run
+    def _begin(self, block: BasicBlock) -> None:
+        block.number = len(self.blocks)
+        self.blocks.append(block)
+        self._current = block
 
-    def _go_on(self, run: Run) -> Run:
-        self._run.following.append(run)
-        self._begin(run)
-        return run
+    def _go_on(self, block: BasicBlock) -> BasicBlock:
+        self._current.successors.append(block)
+        self._begin(block)
+        return block
 
-    def _jump(self, run: Run) -> None:
-        self._run.following.append(run)
-        self._begin(Run())
+    def _jump(self, block: BasicBlock) -> None:
+        self._current.successors.append(block)
+        self._begin(BasicBlock())
 
     def _write(self, targets: list[Expr]) -> None:
         for target in reversed(targets):  # as Lua does, so that `a, a = 1, 2` leaves 1
             if isinstance(target, Name):
-                self._run.events.append((WRITE, target))
+                self._current.events.append((WRITE, target))
                 self.writes.append(target)
 
     def _declare(self, targets: list[Expr]) -> None:
-        self.declared += [target.symbol for target in targets if isinstance(target, Name)]
+        self.declared += symbols_of(targets)
         self._write(targets)
 
-    def _evaluate(self, nodes: list[Expr], call: int = CALL) -> None:
+    def _evaluate(self, nodes: list[Expr], call: Action = CALL) -> None:
         for node in nodes:
             if isinstance(node, Name):
                 if not isinstance(node.symbol, Builtin):
-                    self._run.events.append((READ, node))
+                    self._current.events.append((READ, node))
                     self.reads.append(node)
             elif not node.args:
                 continue
@@ -76,17 +89,17 @@ class Graph:
                 if isinstance(node, Call) and node.callees:
                     self._call(node, call)
 
-    def _call(self, node: Call, kind: int) -> None:
+    def _call(self, node: Call, kind: Action) -> None:
         self.calls.append(node)
         if node.args[0].value & BUILTINS:  # table.sort and string.gsub call back again and again
-            again = self._go_on(Run())
+            again = self._go_on(BasicBlock())
             again.events.append((MAYBE_CALL, node))
-            again.following.append(again)
-            self._go_on(Run())
+            again.successors.append(again)
+            self._go_on(BasicBlock())
         else:
-            self._run.events.append((kind, node))
+            self._current.events.append((kind, node))
 
-    def _block(self, block: Block) -> None:
+    def _statements(self, block: Block) -> None:
         for stmt in block:
             if isinstance(stmt, Assign):
                 for target in stmt.targets:
@@ -95,14 +108,14 @@ class Graph:
                 self._write(stmt.targets)
             elif isinstance(stmt, If):
                 self._evaluate(stmt.exprs)
-                fork, after = self._run, Run()
-                self._go_on(Run()).events += self._tested(stmt.exprs[0], True)
-                self._block(stmt.blocks[0])
-                self._run.following.append(after)
-                self._run = fork
+                fork, after = self._current, BasicBlock()
+                self._go_on(BasicBlock()).events += self._tested(stmt.exprs[0], True)
+                self._statements(stmt.blocks[0])
+                self._current.successors.append(after)
+                self._current = fork
                 if (tested := self._tested(stmt.exprs[0], False)) or stmt.blocks[1]:
-                    self._go_on(Run()).events += tested
-                    self._block(stmt.blocks[1])
+                    self._go_on(BasicBlock()).events += tested
+                    self._statements(stmt.blocks[1])
                 self._go_on(after)
             elif isinstance(stmt, Loop):
                 self._loop(stmt)
@@ -110,7 +123,7 @@ class Graph:
                 self._evaluate(stmt.exprs)
                 self._simple(stmt)
 
-    def _tested(self, test: Expr, outcome: bool) -> list[tuple[int, Name | Call]]:
+    def _tested(self, test: Expr, outcome: bool) -> list[Event]:
         """The statics that were true when read, if the test came out this way."""
         if isinstance(test, Name) and outcome and not test.symbol.local:
             self.flags.add(test.symbol)
@@ -129,22 +142,22 @@ class Graph:
         elif isinstance(stmt, Break):
             self._jump(self._after_loop)
         elif isinstance(stmt, Goto):
-            self._jump(self._labels.setdefault(stmt.label, Run()))
+            self._jump(self._labels.setdefault(stmt.label, BasicBlock()))
         elif isinstance(stmt, Label):
-            self._go_on(self._labels.setdefault(stmt.label, Run()))
+            self._go_on(self._labels.setdefault(stmt.label, BasicBlock()))
         elif stmt.blocks:
-            self._block(stmt.blocks[0])
+            self._statements(stmt.blocks[0])
 
     def _loop(self, loop: Loop) -> None:
-        outer, after = self._after_loop, Run()
+        outer, after = self._after_loop, BasicBlock()
         self._after_loop = after
         if not isinstance(loop, While | Repeat):
             self._evaluate(loop.exprs)
-        head = self._go_on(Run())
+        head = self._go_on(BasicBlock())
         if isinstance(loop, Repeat):
-            self._block(loop.blocks[0])
+            self._statements(loop.blocks[0])
             self._evaluate(loop.exprs)
-            self._run.following.append(after)
+            self._current.successors.append(after)
         else:
             if isinstance(loop, While):
                 self._evaluate(loop.exprs)
@@ -152,11 +165,11 @@ class Graph:
                 self._evaluate([loop.step])
             first = loop.exprs[0]
             if not (isinstance(loop, While) and isinstance(first, Const)) or first.value & FALSY:
-                self._run.following.append(after)
-            self._go_on(Run())
+                self._current.successors.append(after)
+            self._go_on(BasicBlock())
             self._declare(loop.targets)
-            self._block(loop.blocks[0])
-        self._run.following.append(head)
+            self._statements(loop.blocks[0])
+        self._current.successors.append(head)
         self._begin(after)
         self._after_loop = outer
 

@@ -9,7 +9,7 @@ from stormgen.optimize.analysis.values import (
     ANY_STRING, BIT, BOOLEAN, ENVIRONMENT, FALSY, FIRST_FREE_BIT, FUNCTION, LIBRARY_TABLES, NIL,
     NUMBER, OBJECTS, STRING, TABLE, bits, only,
 )  # fmt: skip
-from stormgen.optimize.analysis.worklist import Cell, Worklist
+from stormgen.optimize.analysis.worklist import ValueSet, Worklist
 
 Key = int | float | bytes
 OTHER = BOOLEAN | TABLE | FUNCTION
@@ -31,10 +31,10 @@ def group_of(key: Key) -> int:
 class Site:
     def __init__(self, library: str = "") -> None:
         self.members = _MEMBERS.get(library, {})  # what the game put in it
-        self.fields: dict[Key, Cell] = {}
-        self.unplaced = {group: Cell() for group in _GROUPS}  # stored under keys not known
-        self.everything = {group: Cell() for group in _GROUPS}
-        self.keys = Cell(ANY_STRING if library else 0)
+        self.fields: dict[Key, ValueSet] = {}
+        self.unplaced = {group: ValueSet() for group in _GROUPS}  # stored under keys not known
+        self.everything = {group: ValueSet() for group in _GROUPS}
+        self.keys = ValueSet(ANY_STRING if library else 0)
         self.given: set[Key] = set()  # keys that its constructor always fills
         self.read: set[Key] = set()
         self.written: set[Key] = set()
@@ -87,17 +87,18 @@ class Heap:
         constant = self.program.constants.known.get(value & ~NIL)
         return None if isinstance(constant, bool) else constant
 
-    def _field(self, site: Site, key: Key) -> Cell:
-        cell = site.fields.get(key)
-        if cell is None:
+    def _field(self, site: Site, key: Key) -> ValueSet:
+        values = site.fields.get(key)
+        if values is None:
             member = site.members.get(key) if isinstance(key, bytes) else None
             start = self.program.library_value(member) if member else 0
-            cell = site.fields[key] = Cell(start)
+            values = site.fields[key] = ValueSet(start)
             if member:
                 site.given.add(key)
-        return cell
+        return values
 
     def load(self, table: int, key_value: int, literal: bool = False) -> int:
+        """What `table[key]` may give. A `literal` key is one that a pass could respell."""
         get = self.work.get
         key = self.key(key_value)
         result = key_value & NIL

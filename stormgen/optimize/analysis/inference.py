@@ -19,7 +19,7 @@ from stormgen.optimize.analysis.values import (
     ANY_FLOAT, ANY_INT, BUILTINS, FALSY, FLOAT, FUNCTION, INT, LIBRARY, NAME_OF_BIT, NIL, NONE,
     OBJECTS, STRING, TABLE, TABLE_STEPS, TRUTHY, Row, bits, item,
 )  # fmt: skip
-from stormgen.optimize.analysis.worklist import Cell, RowCell, Worklist, joined
+from stormgen.optimize.analysis.worklist import RowSet, ValueSet, Worklist, joined
 
 
 def initial_value(symbol: Symbol) -> int:
@@ -27,23 +27,23 @@ def initial_value(symbol: Symbol) -> int:
 
 
 class Inference(Worklist):
-    """`sources` gives the cell that each read of a variable sees, and `sinks` the cells that each
-    assignment feeds. A name that is in neither has one cell for its symbol."""
+    """`sources` gives the set that each read of a variable sees, and `sinks` the sets that each
+    assignment feeds. A name that is in neither has one set for its symbol."""
 
     def __init__(
-        self, program: Program, sources: dict[Name, Cell], sinks: dict[Name, list[Cell]]
+        self, program: Program, sources: dict[Name, ValueSet], sinks: dict[Name, list[ValueSet]]
     ) -> None:
         Worklist.__init__(self)
         self.constants = program.constants
         self.sources, self.sinks = sources, sinks
-        self.cells: dict[Symbol, Cell] = {}
+        self.sets: dict[Symbol, ValueSet] = {}
         self.heap = Heap(program, self)
         self.functions: dict[int, Function] = {}
         self.function_mask = 0
         self.owner: dict[Stmt, Function] = {}  # of every statement that can run
         self.calls: dict[Function, dict[Call, None]] = {}  # of every function that can
-        self.results: defaultdict[Function, RowCell] = defaultdict(RowCell)
-        self.varargs: defaultdict[Function, RowCell] = defaultdict(RowCell)
+        self.results: defaultdict[Function, RowSet] = defaultdict(RowSet)
+        self.varargs: defaultdict[Function, RowSet] = defaultdict(RowSet)
         self.rows: dict[Many, Row] = {}
         self.controls: dict[Stmt, Symbol] = {}  # the hidden variable of each generic `for`
         self.enter(program.game, [NONE])
@@ -56,17 +56,17 @@ class Inference(Worklist):
             node.single = len(row) == 2 and row[1] == NONE and not row[0] & NONE
             node.spread = node.spread and not node.single
 
-    def cell(self, symbol: Symbol) -> Cell:
-        if symbol not in self.cells:
-            self.cells[symbol] = Cell(initial_value(symbol))
-        return self.cells[symbol]
+    def set_of(self, symbol: Symbol) -> ValueSet:
+        if symbol not in self.sets:
+            self.sets[symbol] = ValueSet(initial_value(symbol))
+        return self.sets[symbol]
 
     def assign(self, name: Expr, value: int) -> None:
         assert isinstance(name, Name)
         name.value = value
-        cells = self.sinks.get(name)
-        for cell in [self.cell(name.symbol)] if cells is None else cells:
-            self.put(cell, value)
+        sets = self.sinks.get(name)
+        for values in [self.set_of(name.symbol)] if sets is None else sets:
+            self.put(values, value)
 
     def enter(self, function: Function, given: Row) -> Row:
         for position, param in enumerate(function.params):
@@ -90,6 +90,7 @@ class Inference(Worklist):
             self.current = outer
 
     def statement(self, stmt: Stmt) -> None:
+        """Evaluate it again, and for the first time any block in it that has become reachable."""
         targets, exprs = stmt.targets, stmt.exprs
         if isinstance(stmt, Assign | Local):
             row = self.row(exprs)
@@ -128,7 +129,7 @@ class Inference(Worklist):
     def iterate(self, loop: GenericFor, row: Row) -> None:
         iterator = loop.step.args[0].value = item(row, 0)
         loop.step.value = state = item(row, 1)
-        control = self.cell(self.controls.setdefault(loop, Symbol("", local=True)))
+        control = self.set_of(self.controls.setdefault(loop, Symbol("", local=True)))
         yielded = self.call(loop.step, iterator, [state, item(row, 2) | self.get(control), NONE])
         if not iterator & ~TABLE_STEPS and len(yielded) > 2:  # with a key, these give a value
             yielded = [yielded[0], yielded[1] & ~NONE, NONE]
@@ -145,15 +146,16 @@ class Inference(Worklist):
         return row
 
     def value(self, node: Expr) -> int:
+        """What an expression may give as things stand. Notes it, and acts on the heap."""
         args = node.args
         if isinstance(node, Name):
             symbol = node.symbol
             if isinstance(symbol, Builtin):
                 value = symbol.value
             else:
-                cell = self.sources.get(node) or self.cell(symbol)
-                cell.readers[self.current] = None
-                value = cell.value
+                values = self.sources.get(node) or self.set_of(symbol)
+                values.readers[self.current] = None
+                value = values.value
         elif isinstance(node, Const):
             value = node.value if node.value > 0 else self.constants.value(node.constant)
         elif isinstance(node, Binary):
@@ -220,6 +222,7 @@ class Inference(Worklist):
         return table
 
     def call(self, node: Call, callee: int, given: Row) -> Row:
+        """What a call gives. Notes the script's functions that it runs, through the library too."""
         callees: dict[Function, None] = {}
 
         def dispatch(target: int, arguments: Row) -> Row:

@@ -1,13 +1,13 @@
-"""Which variables cannot share a name.
+"""The interference graph: which variables cannot share a name.
 
-Two statics overlap if one is assigned while the other still has a read to come, in any function
-and on any later tick. A local overlaps whatever is mentioned in its scope.
+Two statics interfere if one is assigned while the other is live: it still has a read to come, in
+any function and on any later tick. A local interferes with whatever is mentioned in its scope.
 """
 
 from stormgen.lua.nodes import (
     Block, Call, Expr, Function, Local, LocalFunction, Loop, Name, Repeat, Symbol,
 )  # fmt: skip
-from stormgen.lua.queries import assigned
+from stormgen.lua.queries import assigned, symbols_of
 from stormgen.lua.walk import statements, subexpressions
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.flow import MAYBE_CALL, READ, WRITE, graphs_of
@@ -16,19 +16,19 @@ from stormgen.optimize.analysis.program import Program
 
 class _Group:
     def __init__(self, symbols: list[Symbol]) -> None:
-        self.symbols, self.bits, self.overlaps = symbols, 0, 0
+        self.symbols, self.bits, self.interferes = symbols, 0, 0
 
     def absorb(self, other: "_Group") -> bool:
-        if self.overlaps & other.bits or other.overlaps & self.bits:
+        if self.interferes & other.bits or other.interferes & self.bits:
             return False
         self.symbols += other.symbols
         self.bits |= other.bits
-        self.overlaps |= other.overlaps
+        self.interferes |= other.interferes
         return True
 
 
 class Interference:
-    """`of[symbol]` is a mask of `bits`. It holds each overlap in at least one of its directions."""
+    """`of[symbol]` is a mask of `bits`. It holds each pair in at least one of its directions."""
 
     def __init__(self, program: Program, symbols: list[Symbol]) -> None:
         self.bits = {symbol: 1 << index for index, symbol in enumerate(symbols)}
@@ -36,16 +36,14 @@ class Interference:
         self.copies: list[tuple[Symbol, Symbol]] = []  # each `a = b` between statics
         self._static = {each: bit for each, bit in self.bits.items() if not each.local}
         self._graphs = graphs_of(program)
-        self._sources: dict[Expr, int] = {}
+        self._copied: dict[Expr, int] = {}  # `b` for the `a` of each copy: they do not interfere
         for function in self._graphs:
             self._note_statements(function.body)
         calls = CallGraph(program, {each: graph.calls for each, graph in self._graphs.items()})
         # What is live at a function's entry if nothing is live after it, and if everything is.
         self._summaries = dict.fromkeys(self._graphs, (0, 0))
         self._after = dict.fromkeys(self._graphs, 0)
-        for group in calls.groups:
-            while any([self._summarize(each) for each in group]) and group[0] in calls.recursive:  # noqa: C419
-                pass
+        calls.until_stable(self._summarize, calls.groups)
         for group in reversed(calls.groups):
             before = None
             while before != (after := [self._after[each] for each in group]):
@@ -64,7 +62,7 @@ class Interference:
         return [group.symbols for group in dict.fromkeys(group_of.values())]
 
     def grouped(self, parts: list[list[Symbol]]) -> list[list[Symbol]]:
-        """Put each part, in turn, in the first group that it does not overlap."""
+        """Put each part, in turn, in the first group that it does not interfere with."""
         groups: list[_Group] = []
         for part in map(self._group, parts):
             if not any(group.absorb(part) for group in groups):
@@ -75,7 +73,7 @@ class Interference:
         group = _Group(list(symbols))
         for symbol in symbols:
             group.bits |= self.bits[symbol]
-            group.overlaps |= self.of[symbol]
+            group.interferes |= self.of[symbol]
         return group
 
     def _note_statements(self, body: Block) -> None:
@@ -83,7 +81,7 @@ class Interference:
             target, value = assigned(stmt), stmt.exprs[0] if stmt.exprs else None
             if target in self._static and isinstance(value, Name) and value.symbol in self._static:
                 self.copies.append((target, value.symbol))
-                self._sources[stmt.targets[0]] = self._static[value.symbol]
+                self._copied[stmt.targets[0]] = self._static[value.symbol]
             elif len(stmt.targets) > 1:
                 self._declare(stmt.targets, 0)
 
@@ -93,17 +91,21 @@ class Interference:
         return self._summaries[function] != before
 
     def _solve(self, function: Function, at_exit: int, record: bool = False) -> int:
-        runs, static = self._graphs[function].runs, self._static
-        loops = any(each.number <= run.number for run in runs for each in run.following)
-        starts = [0] * len(runs)
+        """Liveness: the statics live at the function's entry, given those live at its exit.
+
+        With `record` it also notes each interference, and what is live after each callee.
+        """
+        blocks, static = self._graphs[function].blocks, self._static
+        loops = any(each.number <= block.number for block in blocks for each in block.successors)
+        starts = [0] * len(blocks)
         changed = True
         while changed:
             changed = False
-            for run in reversed(runs):
-                live = at_exit if run is runs[-1] else 0
-                for following in run.following:
-                    live |= starts[following.number]
-                for kind, node in reversed(run.events):
+            for block in reversed(blocks):
+                live = at_exit if block is blocks[-1] else 0
+                for successor in block.successors:
+                    live |= starts[successor.number]
+                for kind, node in reversed(block.events):
                     if isinstance(node, Call):
                         before = live if kind == MAYBE_CALL else 0
                         for callee in node.callees:
@@ -117,16 +119,14 @@ class Interference:
                     elif kind == WRITE and node.symbol in static:
                         live &= ~static[node.symbol]
                         if record:
-                            self.of[node.symbol] |= live & ~self._sources.get(node, 0)
-                if live != starts[run.number]:
-                    starts[run.number], changed = live, loops
+                            self.of[node.symbol] |= live & ~self._copied.get(node, 0)
+                if live != starts[block.number]:
+                    starts[block.number], changed = live, loops
         return starts[0]
 
     def _declare(self, names: list[Expr], mentioned: int) -> int:
         """Note names that come into scope together, and give the mentions less theirs."""
-        symbols = [
-            each.symbol for each in names if isinstance(each, Name) and each.symbol in self.of
-        ]
+        symbols = [each for each in symbols_of(names) if each in self.of]
         own = 0
         for symbol in symbols:
             own |= self.bits[symbol]
@@ -147,6 +147,7 @@ class Interference:
         return mask
 
     def _block(self, block: Block, mentioned: int) -> int:
+        """The variables from outside it that a block mentions, added to those `mentioned` after."""
         for stmt in reversed(block):
             own = self._mentions(stmt.exprs)
             if isinstance(stmt, LocalFunction):

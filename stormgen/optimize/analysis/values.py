@@ -12,13 +12,15 @@ from stormgen.lua.nodes import Constant
 
 ANYTHING = -1
 NONE = 1  # no value at all, at a position past the end of a list of values
-NIL, FALSE, TRUE, INT, FLOAT, STRING, TABLE, FUNCTION = (2 << shift for shift in range(8))
-KINDS = 511
+_KIND_BITS, _CODE_BITS = 9, 20
+NIL, FALSE, TRUE, INT, FLOAT, STRING, TABLE, FUNCTION = (1 << n for n in range(1, _KIND_BITS))
+KINDS = (1 << _KIND_BITS) - 1
 FALSY = NIL | FALSE
 TRUTHY = KINDS & ~FALSY & ~NONE
 BOOLEAN = FALSE | TRUE
 NUMBER = INT | FLOAT
-CODE = (2**20 - 1) << 9
+CODE = ((1 << _CODE_BITS) - 1) << _KIND_BITS
+_FIRST_OBJECT = 1 << _KIND_BITS + _CODE_BITS
 ANY_INT, ANY_FLOAT, ANY_NUMBER, ANY_STRING = INT | CODE, FLOAT | CODE, NUMBER | CODE, STRING | CODE
 
 ENVIRONMENT = "_ENV"
@@ -33,12 +35,12 @@ LIBRARY_NUMBERS: dict[str, Constant] = {
 _FUNCTIONS = [name for name in (*STANDARD, *API) if name not in LIBRARY_NUMBERS]
 _FUNCTIONS += IPAIRS_STEP, GMATCH_STEP
 LIBRARY_TABLES = (*sorted(LIBRARIES), ENVIRONMENT)
-BIT = {name: 1 << 29 + index for index, name in enumerate((*_FUNCTIONS, *LIBRARY_TABLES))}
+BIT = {name: _FIRST_OBJECT << n for n, name in enumerate((*_FUNCTIONS, *LIBRARY_TABLES))}
 NAME_OF_BIT = {bit: name for name, bit in BIT.items()}
 BUILTINS = sum(BIT[name] for name in _FUNCTIONS)
 TABLE_STEPS = BIT["next"] | BIT[IPAIRS_STEP] | FUNCTION  # the iterators of `pairs` and `ipairs`
-FIRST_FREE_BIT = 1 << 29 + len(BIT)
-OBJECTS = -1 << 29
+FIRST_FREE_BIT = _FIRST_OBJECT << len(BIT)
+OBJECTS = -_FIRST_OBJECT  # that bit, and all above it
 
 # The value of each library function and table, by its full name, and the other way round.
 LIBRARY = {name: bit | (FUNCTION if bit & BUILTINS else TABLE) for name, bit in BIT.items()}
@@ -77,7 +79,7 @@ class Constants:
     def __init__(self) -> None:
         self.known: dict[int, Constant] = {NIL: None, FALSE: False, TRUE: True}
         self._values = {repr(constant): value for value, constant in self.known.items()}
-        self._code = 2**10 - 1
+        self._code = (1 << _CODE_BITS // 2) - 1
 
     def value(self, constant: Constant) -> int:
         spelling = repr(constant)  # which tells 1 from 1.0 and true, and 0.0 from -0.0
@@ -85,9 +87,9 @@ class Constants:
         if value is None:
             kind = {int: INT, float: FLOAT, bytes: STRING}[type(constant)]
             code = self._code
-            if spelling == "nan" or code >> 20:
+            if spelling == "nan" or code >> _CODE_BITS:
                 return kind | CODE
-            value = self._values[spelling] = kind | code << 9
+            value = self._values[spelling] = kind | code << _KIND_BITS
             self.known[value] = constant
             carried = code + (code & -code)  # on to the next integer with as many bits set
             self._code = carried | ((carried ^ code) >> 2) // (code & -code)

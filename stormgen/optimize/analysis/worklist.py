@@ -1,4 +1,4 @@
-"""Sets of values that only grow, and that wake the statements which read them when they do."""
+"""Sets of values that only grow. When one does, the statements that read it go on the worklist."""
 
 from stormgen.lua.nodes import Stmt
 from stormgen.optimize.analysis.values import CODE, Row
@@ -6,7 +6,7 @@ from stormgen.optimize.analysis.values import CODE, Row
 _LONGEST_ROW = 40
 
 
-class Cell:
+class ValueSet:
     __slots__ = ("readers", "value")
 
     def __init__(self, value: int = 0) -> None:
@@ -14,7 +14,7 @@ class Cell:
         self.readers: dict[Stmt, None] = {}
 
 
-class RowCell:
+class RowSet:
     """The values of a function's `...`, or its results."""
 
     __slots__ = ("readers", "row")
@@ -39,23 +39,24 @@ class Worklist:
         self.current = Stmt()  # the statement being evaluated
         self.waiting: dict[Stmt, None] = {}
 
-    def get(self, cell: Cell) -> int:
-        cell.readers[self.current] = None
-        return cell.value
+    def get(self, values: ValueSet) -> int:
+        values.readers[self.current] = None
+        return values.value
 
-    def put(self, cell: Cell, value: int) -> None:
-        old = cell.value
+    def put(self, values: ValueSet, value: int) -> None:
+        old = values.value
         new = old | value
         if new != old:
-            cell.value = new | CODE if old & CODE and (new ^ old) & CODE else new
-            self.waiting.update(cell.readers)
+            # Two constants become "any" at once, or a counter would grow one step at a time.
+            values.value = new | CODE if old & CODE and (new ^ old) & CODE else new
+            self.waiting.update(values.readers)
 
-    def get_row(self, cell: RowCell) -> Row:
-        cell.readers[self.current] = None
-        return cell.row
+    def get_row(self, values: RowSet) -> Row:
+        values.readers[self.current] = None
+        return values.row
 
-    def put_row(self, cell: RowCell, row: Row) -> None:
-        row = joined(cell.row, row)
-        if row != cell.row:
-            cell.row = row
-            self.waiting.update(cell.readers)
+    def put_row(self, values: RowSet, row: Row) -> None:
+        row = joined(values.row, row)
+        if row != values.row:
+            values.row = row
+            self.waiting.update(values.readers)

@@ -9,7 +9,7 @@ from stormgen.base.game import CALLBACKS, GLOBALS
 from stormgen.lua.grammar import KEYWORDS
 from stormgen.lua.nodes import Labelled, Name, Stmt, Symbol
 from stormgen.lua.printer import CONTINUE_A_NUMERAL, Printer, is_numeral
-from stormgen.lua.queries import assigned
+from stormgen.lua.queries import assigned, symbols_of
 from stormgen.lua.walk import blocks_of, functions, statements
 from stormgen.optimize.analysis.interference import Interference
 from stormgen.optimize.analysis.program import Program
@@ -56,7 +56,7 @@ class _Tally(Printer):
 
 
 class Naming:
-    """Groups the variables that never overlap, or without `share` leaves each by itself."""
+    """Groups the variables that do not interfere, or without `share` leaves each by itself."""
 
     def __init__(self, program: Program, share: bool = True) -> None:
         self._program = program
@@ -65,8 +65,8 @@ class Naming:
         self.symbols = list(tally.uses)
         self._groups = [[symbol] for symbol in self.symbols]
         if share:
-            overlap = Interference(program, self.symbols)
-            self._groups = overlap.grouped(sorted(overlap.joined_by_copies(), key=self._rarity))
+            graph = Interference(program, self.symbols)
+            self._groups = graph.grouped(sorted(graph.joined_by_copies(), key=self._rarity))
         self._groups.sort(key=self._rarity)
         self._letters = sum(letter not in tally.taken for letter in _LETTERS)
 
@@ -89,9 +89,7 @@ class Naming:
             for symbol in group:
                 symbol.name = name
         for function in functions(self._program.chunk):
-            labels = [
-                stmt.label for stmt in statements(function.body) if isinstance(stmt, Labelled)
-            ]
+            labels = [s.label for s in statements(function.body) if isinstance(s, Labelled)]
             for label, name in zip(dict.fromkeys(labels), short_names(), strict=False):
                 label.name = name
             for block in blocks_of(function):
@@ -100,6 +98,4 @@ class Naming:
 
 def _copies_itself(stmt: Stmt) -> bool:
     target = assigned(stmt)
-    return bool(
-        target and isinstance(value := stmt.exprs[0], Name) and value.symbol.name == target.name
-    )
+    return target is not None and [each.name for each in symbols_of(stmt.exprs)] == [target.name]

@@ -7,6 +7,8 @@ from stormgen.lua.nodes import Const, Expr, Function, Index, Name, Stmt, Table
 from stormgen.lua.printer import Printer, separated
 from stormgen.lua.walk import expressions, functions, statements
 
+_TOP_LEVEL = ("(top level)", 1)
+
 
 class Optimized(NamedTuple):
     """The smallest script found, and how it relates to its source."""
@@ -22,19 +24,13 @@ class LineOwners:
     its lines, so that it still has one after it is inlined."""
 
     def __init__(self, chunk: Function) -> None:
-        top = ("(top level)", 1)
         self._owners: dict[int, tuple[str, int]] = {}
-        found = functions(chunk)
-        owner_of = {chunk: top}
-        for function in found:
+        owner_of = {chunk: _TOP_LEVEL}
+        for function in functions(chunk):
             nodes, stmts = expressions(function.body), statements(function.body)
             pairs = [pair for stmt in stmts for pair in zip(stmt.targets, stmt.exprs, strict=False)]
-            pairs += [
-                pair
-                for node in nodes
-                if isinstance(node, Table)
-                for pair in zip(node.args[::2], node.args[1::2], strict=True)
-            ]
+            for table in (node for node in nodes if isinstance(node, Table)):
+                pairs += zip(table.args[::2], table.args[1::2], strict=True)
             owner = owner_of[function]
             owner_of.update({node: owner for node in nodes if isinstance(node, Function)})
             for target, value in pairs:
@@ -42,10 +38,9 @@ class LineOwners:
                     owner_of[value] = name, value.line
             lines = [function.line, *(each.line for each in nodes), *(each.line for each in stmts)]
             self._owners.update(dict.fromkeys(lines, owner))
-        self._top = top
 
     def owner(self, line: int) -> tuple[str, int]:
-        return self._owners.get(line, self._top)
+        return self._owners.get(line, _TOP_LEVEL)
 
 
 def _spelling(node: Expr) -> str:

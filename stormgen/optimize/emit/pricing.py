@@ -5,7 +5,7 @@ from stormgen.lua.nodes import Block, Const, Expr, Name
 from stormgen.lua.printer import Printer, separated
 
 FUNCTION_COST = len("f=function()end ")
-_POOLED = 3  # what a long literal is taken to cost, since a repeated one gets a name
+POOLED_SIZE = 3  # what a long literal is taken to cost, since a repeated one gets a name
 
 
 class _Pricer(Printer):
@@ -21,7 +21,7 @@ class _Pricer(Printer):
 class _PoolingPricer(_Pricer):
     def literal(self, node: Const) -> str:
         text = literal(node.constant)
-        if len(text) <= _POOLED:
+        if len(text) <= POOLED_SIZE:
             return text
         return "n" if isinstance(node.constant, bool) else "-11" if text[0] == "-" else "111"
 

@@ -72,11 +72,8 @@ class _Converter:
             for each in then + otherwise:
                 changing |= self.effects.of_head(each)
             is_steady = not self.effects.conflict(effect & ~RAISES, changing | effect)
-            if (
-                is_steady
-                and not effect & CREATES
-                and len(pairs) * (size(test) - 1) < size(test) + 3
-            ):
+            is_short = len(pairs) * (size(test) - 1) < size(test) + len("n= ")
+            if is_steady and is_short and not effect & CREATES:
                 tests += [clone(test) for _ in pairs[1:]]
             elif self.recursive:
                 return None
@@ -96,13 +93,10 @@ class _Converter:
         pairs = []
         first, second = list(then), list(otherwise)
         while first or second:
+            is_alone = first and not any(_alike(first[0], each) for each in second)
             if first and second and _alike(first[0], second[0]):
                 pairs.append((first.pop(0), second.pop(0)))
-            elif (
-                first
-                and not any(_alike(first[0], each) for each in second)
-                and (idle := self.idle(first[0]))
-            ):
+            elif is_alone and (idle := self.idle(first[0])):
                 pairs.append((first.pop(0), idle))
             elif second and (idle := self.idle(second[0])):
                 pairs.append((idle, second.pop(0)))
@@ -135,15 +129,11 @@ class _Converter:
         return merged
 
     def merge_lists(
-        self,
-        test: Expr,
-        yes: list[Expr],
-        no: list[Expr],
-        before: int,
-        descend: bool = False,
-        truth: bool = False,
-    ) -> list[Expr] | None:
-        """`before` is the effect of what will now be evaluated before the test."""
+        self, test: Expr, yes: list[Expr], no: list[Expr], before: int,
+        descend: bool = False, truth: bool = False,
+    ) -> list[Expr] | None:  # fmt: skip
+        """One list for two that differ in one place. The choice goes there, or with `descend`
+        further in. `before` is the effect of what will now be evaluated before the test."""
         differing = [i for i, (a, b) in enumerate(zip(yes, no, strict=True)) if not same(a, b)]
         if len(differing) != 1:
             return None
@@ -173,11 +163,8 @@ class _Converter:
 
 
 def _alike(first: Stmt, second: Stmt) -> bool:
-    return (
-        type(first) is type(second)
-        and len(first.exprs) == len(second.exprs)
-        and same_lists(first.targets, second.targets)
-    )
+    is_same_kind = type(first) is type(second) and len(first.exprs) == len(second.exprs)
+    return is_same_kind and same_lists(first.targets, second.targets)
 
 
 def _can_merge_within(first: Expr, second: Expr) -> bool:

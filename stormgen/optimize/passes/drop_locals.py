@@ -8,6 +8,7 @@ in `a + f()`, a local `a` is read after `f` has run, and a global before.
 from stormgen.lua.nodes import (
     Assign, Block, Call, Do, Expr, Function, GenericFor, Label, Local, Name, Repeat, Symbol,
 )  # fmt: skip
+from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import blocks_of, expressions, statements
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.late_reads import late_reads
@@ -33,16 +34,9 @@ def drop_locals(facts: Facts) -> Changes:
             recurses = recursive and bool(tail and _recurses([tail], facts))
             kept: Block = []
             for stmt in reversed(block):
-                symbols = [each.symbol for each in stmt.targets if isinstance(each, Name)]
+                symbols = symbols_of(stmt.targets)
                 new = [stmt]
-                is_last = (
-                    stmt is block[-1]
-                    and not tail
-                    and not any(isinstance(each, Label) for each in block)
-                )
-                if isinstance(stmt, Do) and (
-                    is_last or not any(isinstance(each, Local) for each in stmt.blocks[0])
-                ):
+                if isinstance(stmt, Do) and _is_needless(stmt, block, has_until=bool(tail)):
                     new = stmt.blocks[0][::-1]
                 elif (
                     isinstance(stmt, Local)
@@ -61,6 +55,12 @@ def drop_locals(facts: Facts) -> Changes:
                 kept += new
             block[:] = reversed(kept)
     return Changes(changed)
+
+
+def _is_needless(do: Do, block: Block, has_until: bool) -> bool:
+    """Whether the locals in `do ... end` would have the same scope without it."""
+    is_last = do is block[-1] and not has_until and not any(isinstance(s, Label) for s in block)
+    return is_last or not any(isinstance(stmt, Local) for stmt in do.blocks[0])
 
 
 def _recurses(block: Block, facts: Facts) -> bool:
@@ -94,10 +94,11 @@ class _Closures:
         )
 
     def _survey(self, function: Function) -> set[Symbol]:
+        """Note how it and the functions in it use locals, and give the outer ones they mention."""
         declared = {param.symbol for param in function.params}
         written, exempt = set[Symbol](), set[Expr]()
         for stmt in statements(function.body):
-            symbols = [each.symbol for each in stmt.targets if isinstance(each, Name)]
+            symbols = symbols_of(stmt.targets)
             (written if isinstance(stmt, Assign) else declared).update(symbols)
             exempt.update(stmt.targets)
             if isinstance(stmt, Local):
@@ -134,7 +135,7 @@ class _Closures:
         reached = list({callee: None for call in calls for callee in call.callees})
         for function in reached:
             for stmt in statements(function.body):
-                if any(isinstance(each, Name) and each.symbol is symbol for each in stmt.targets):
+                if symbol in symbols_of(stmt.targets):
                     return True
             reached += [each for each in self.facts.calls.callees[function] if each not in reached]
         return False

@@ -12,7 +12,7 @@ from stormgen.lua.walk import rewrite
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.program import Builtin
 from stormgen.optimize.analysis.values import LIBRARY_NAME, LIBRARY_NUMBERS
-from stormgen.optimize.emit.pricing import full_size
+from stormgen.optimize.emit.pricing import POOLED_SIZE, full_size
 from stormgen.optimize.passes import Changes
 
 _SHORT = 6  # a computed value up to this long replaces a variable that holds it
@@ -42,6 +42,6 @@ def fold_constants(facts: Facts) -> Changes:
         if value in program.literals or length <= (full_size(node) if node.args else _SHORT):
             program.literals.add(value)
             return program.constant(known[value], node.line)
-        return program.constant(known[value], node.line) if length <= 3 else None
+        return program.constant(known[value], node.line) if length <= POOLED_SIZE else None
 
     return Changes(any([rewrite(function.body, fold) for function in facts.functions]))  # noqa: C419

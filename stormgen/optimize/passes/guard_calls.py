@@ -29,11 +29,8 @@ def guard_calls(facts: Facts) -> Changes:
         for block in blocks_of(function):
             for position, stmt in enumerate(block):
                 inner = [each for branch in stmt.blocks for each in branch]
-                if not (
-                    isinstance(stmt, If)
-                    and 0 < len(inner) <= 2 * _MOST
-                    and all(map(is_effect, inner))
-                ):
+                is_short = 0 < len(inner) <= 2 * _MOST
+                if not (isinstance(stmt, If) and is_short and all(map(is_effect, inner))):
                     continue
                 depth = 1 + max(depths.get(each, 0) for each in inner)
                 options = [assign(Symbol(""), each) for each in _expressions(stmt)]

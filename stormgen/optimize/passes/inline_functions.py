@@ -11,7 +11,7 @@ from stormgen.lua.nodes import (
     Block, Call, Expr, Function, Invoke, Logic, Name, NoKey, Repeat, Return, Stmt, Symbol, Table,
     While,
 )  # fmt: skip
-from stormgen.lua.queries import assigned, falls_through, free_locals, spreads
+from stormgen.lua.queries import assigned, falls_through, free_locals, spreads, symbols_of
 from stormgen.lua.walk import expressions, statements, subexpressions
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.library import count_of
@@ -24,6 +24,7 @@ from stormgen.optimize.rewrite.tree import Census, noted, scoped
 _LONGEST = 400  # statements; the limits keep the work linear, and the result within Lua's nesting
 _DEEPEST = 60
 _LARGEST_COPY = 60  # nodes
+_RETURN_SAVES = len("return") - len("n=")
 
 
 def inline_functions(facts: Facts) -> Changes:
@@ -56,11 +57,8 @@ class _Inliner:
                 self.caller = function
                 self.expand(function.body, 0)
             calls = [call for call, _ in sites[function]]
-            if (
-                calls
-                and self.is_direct(function, sites[function], census)
-                and self.pays(function, calls)
-            ):
+            is_direct = calls and self.is_direct(function, sites[function], census)
+            if is_direct and self.pays(function, calls):
                 self.chosen.update(dict.fromkeys(calls, function))
                 callers.update(caller for _, caller in sites[function])
                 if len(calls) == 1:
@@ -70,6 +68,7 @@ class _Inliner:
     def is_direct(
         self, function: Function, sites: list[tuple[Call, Function]], census: Census
     ) -> bool:
+        """Whether these are all its calls, each surely of it, and its body is valid at each."""
         if function in self.facts.calls.recursive:
             return False
         if any(function.vararg and spreads(call.args) for call, _ in sites):
@@ -99,17 +98,19 @@ class _Inliner:
             return False
         if function.vararg:
             return False
-        reads = Counter(node.symbol for node in nodes if isinstance(node, Name))
+        reads = Counter(symbols_of(nodes))
         body, params = function.body, function.params
         whole = block_size(body)
         returns = sum(isinstance(stmt, Return) and bool(stmt.exprs) for stmt in statements(body))
-        each_time = size(body[0].exprs[0]) + 1 if _is_formula(function) else whole - 4 * returns
+        each_time = (
+            size(body[0].exprs[0]) + 1 if _is_formula(function) else whole - _RETURN_SAVES * returns
+        )
         added = 0
         for call in calls:
             added += each_time - size(call)
             for param, given in zip(params, call.args[1:], strict=False):
                 length = size(given)
-                added += min(reads[param.symbol] * (length - 1), length + 3)
+                added += min(reads[param.symbol] * (length - 1), length + len("n= "))
         return added < FUNCTION_COST + whole + max(2 * len(params) - 1, 0)
 
     def expand(self, block: Block, depth: int) -> None:
@@ -127,9 +128,8 @@ class _Inliner:
         self.stmt, self.depth = stmt, depth
         self.hoisted: Block = []
         self.is_replaced = False
-        certain = (
-            not isinstance(stmt, While | Repeat) and self.caller not in self.facts.calls.recursive
-        )
+        is_recursive = self.caller in self.facts.calls.recursive
+        certain = not (isinstance(stmt, While | Repeat) or is_recursive)
         before = 0
         for target in stmt.targets:
             before = self.operands(target.args, target, before, certain)
@@ -193,4 +193,4 @@ def _is_formula(function: Function) -> bool:
     body = function.body
     if len(body) != 1 or not isinstance(body[0], Return) or len(body[0].exprs) != 1:
         return False
-    return not any(isinstance(node, Function) for node in subexpressions(body[0].exprs))
+    return not any(isinstance(node, Function) for node in expressions(body))

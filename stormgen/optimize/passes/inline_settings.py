@@ -23,9 +23,8 @@ def inline_settings(facts: Facts) -> Changes:
     settled = 0  # the effect of reading every variable that is assigned once for good
 
     def substitute(node: Expr) -> Expr | None:
-        return (
-            clone(values[node.symbol]) if isinstance(node, Name) and node.symbol in values else None
-        )
+        value = values.get(node.symbol) if isinstance(node, Name) else None
+        return value and clone(value)
 
     for function in sorted(facts.functions, key=lambda each: each is not facts.program.chunk):
         once = facts.once(function)

@@ -28,7 +28,7 @@ def inline_values(facts: Facts) -> Changes:
                 if is_bulky and not isinstance(value, Name):
                     continue
                 length = size(value) if reads > 1 else 1
-                if reads * (length - 1) >= length + 3:
+                if reads * (length - 1) >= length + len("n= "):
                     continue
                 slots = sinker.find(block, position + 1, symbol, value, reads)
                 if not slots:

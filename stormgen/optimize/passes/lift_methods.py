@@ -20,10 +20,10 @@ def lift_methods(facts: Facts) -> Changes:
     lookups: list[Index] = []
     fixed: set[Expr] = set()
     for function in facts.functions:
-        nodes = expressions(function.body)
-        fixed.update(node.args[0] for node in nodes if isinstance(node, Call) and node.method)
-        for node in nodes:
-            if isinstance(node, Index) and node.value & FUNCTION:
+        for node in expressions(function.body):
+            if isinstance(node, Call) and node.method:
+                fixed.add(node.args[0])
+            elif isinstance(node, Index) and node.value & FUNCTION:
                 lookups.append(node)
             elif isinstance(node, Table):
                 held = [each for each in node.args[1::2] if isinstance(each, Function)]

@@ -6,11 +6,15 @@ No analysis may follow it, since that would split the parameters into statics ag
 """
 
 from stormgen.lua.nodes import Name, Symbol
+from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import expressions
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heat import HOT
 from stormgen.optimize.analysis.interference import Interference
 from stormgen.optimize.passes import Changes
+
+_WARM = HOT / 4  # a few such variables that share a name are hot together
+_MOST_PARAMETERS = 40
 
 
 def localize_hot_variables(facts: Facts) -> Changes:
@@ -19,25 +23,22 @@ def localize_hot_variables(facts: Facts) -> Changes:
         function: [
             each
             for each in facts.variables.private[function]
-            if not (each.local or each.name) and uses[each] >= HOT / 4
+            if not (each.local or each.name) and uses[each] >= _WARM
         ]
         for function in facts.functions
         if not function.vararg
     }
     if not any(hot.values()):
         return Changes(tree=False)
-    overlap = Interference(
-        facts.program, [symbol for symbols in hot.values() for symbol in symbols]
-    )
+    graph = Interference(facts.program, [symbol for symbols in hot.values() for symbol in symbols])
     changed = False
     for function, symbols in hot.items():
         names = [node for node in expressions(function.body) if isinstance(node, Name)]
-        ordered = [each for each in dict.fromkeys(name.symbol for name in names) if each in symbols]
+        ordered = [each for each in dict.fromkeys(symbols_of(names)) if each in symbols]
+        ordered.sort(key=lambda each: -uses[each])
         spare: dict[Symbol, Symbol] = {}
-        for group in overlap.grouped(
-            [[each] for each in sorted(ordered, key=lambda each: -uses[each])]
-        ):
-            if sum(uses[each] for each in group) >= HOT and len(function.params) < 40:
+        for group in graph.grouped([[each] for each in ordered]):
+            if sum(uses[each] for each in group) >= HOT and len(function.params) < _MOST_PARAMETERS:
                 function.params.append(Name(Symbol("", local=True), function.line))
                 spare |= dict.fromkeys(group, function.params[-1].symbol)
         for name in names:

@@ -1,4 +1,4 @@
-"""Write long runs of calls with small whole arguments, such as a sprite, as one character each.
+"""Write many calls in a row with small whole arguments, such as a sprite, as a string.
 
 Safe because a loop makes the same calls with the same integers in the same order. A function of
 the script's may get more arguments than before, if it has no parameter for them.
@@ -19,7 +19,7 @@ from stormgen.optimize.rewrite.tree import assign, call_of, noted, read
 
 _CHARACTERS = frozenset(range(32, 127)) - {ord('"'), ord("\\")}
 _FEWEST = 12  # calls
-_MOST_ARGUMENTS = 8
+_MOST_ARGUMENTS = _MOST_CALLEES = 8
 _LEAST_GAIN = 20  # since the loop is slower than the calls
 
 
@@ -57,12 +57,8 @@ def _is_plain(call: Call) -> bool:
     callee, *given = call.args
     is_static = isinstance(callee, Name) and not callee.symbol.local
     is_whole = all(isinstance(number_of(each), int) for each in given)
-    return (
-        is_static
-        and is_whole
-        and 2 <= len(given) <= _MOST_ARGUMENTS
-        and not (call.callees and callee.value & BUILTINS)
-    )
+    is_mixed = call.callees and callee.value & BUILTINS
+    return is_static and is_whole and 2 <= len(given) <= _MOST_ARGUMENTS and not is_mixed
 
 
 def _callee(call: Call) -> Symbol:
@@ -76,8 +72,8 @@ def _can_pad(call: Call) -> bool:
 
 
 def _offset(numbers: Counter[int]) -> int:
-    """What to add to make most of them printable."""
-    offsets = {edge - number for number, _ in numbers.most_common(100) for edge in (32, 35, 93)}
+    """What to add to bring most of them into one of the ranges of `_CHARACTERS`."""
+    offsets = {edge - number for number, _ in numbers.most_common(100) for edge in b" #]"}
     return max(
         sorted(offsets | {0}),
         key=lambda offset: (
@@ -90,9 +86,8 @@ def _offset(numbers: Counter[int]) -> int:
 class _Packing:
     def __init__(self, calls: dict[Stmt, Call], width: int, facts: Facts) -> None:
         self.facts, self.calls = facts, calls
-        self.callees = [
-            symbol for symbol, _ in Counter(map(_callee, calls.values())).most_common(8)
-        ]
+        counts = Counter(map(_callee, calls.values()))
+        self.callees = [symbol for symbol, _ in counts.most_common(_MOST_CALLEES)]
         rows = {
             stmt: [int(number_of(each) or 0) for each in call.args[1:]]
             for stmt, call in calls.items()
@@ -114,10 +109,10 @@ class _Packing:
         self.gain = -size(self.helper) - len("f= ")
         for block in (block for function in facts.functions for block in blocks_of(function)):
             for is_packed, group in groupby(block, self.texts.__contains__):
-                run = list(group)
-                saved = sum(map(self._saving, run)) - len('f""') if is_packed else 0
+                stmts = list(group)
+                saved = sum(map(self._saving, stmts)) - len('f""') if is_packed else 0
                 self.gain += max(saved, 0)
-                for stmt in run if is_packed and saved <= 0 else ():
+                for stmt in stmts if is_packed and saved <= 0 else ():
                     del self.texts[stmt]
 
     def _saving(self, stmt: Stmt) -> int:
@@ -158,11 +153,13 @@ class _Packing:
         for block in (block for function in self.facts.functions for block in blocks_of(function)):
             kept: list[Stmt] = []
             for is_packed, group in groupby(block, self.texts.__contains__):
-                run = list(group)
+                stmts = list(group)
                 if is_packed:
-                    text = program.constant(b"".join(map(self.texts.__getitem__, run)), run[0].line)
+                    text = program.constant(
+                        b"".join(map(self.texts.__getitem__, stmts)), stmts[0].line
+                    )
                     call = call_of([read(symbol, self.helper), text], ANYTHING, (self.helper,))
-                    run = [Invoke((), [call], (), text.line)]
-                kept += run
+                    stmts = [Invoke((), [call], (), text.line)]
+                kept += stmts
             block[:] = kept
         program.chunk.body.insert(0, assign(symbol, self.helper))

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from stormgen.lua.literals import MIN_INTEGER, literal
 from stormgen.lua.nodes import Call, Const, Constant, Expr, Index, Name, Operation, Table, Unary
-from stormgen.lua.queries import number_of
+from stormgen.lua.queries import number_of, string_of
 from stormgen.lua.walk import expressions, subexpressions
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.emit.layout import Layout, Span
@@ -59,10 +59,9 @@ def _pool_literals(pool: Pool, facts: Facts) -> None:
         if isinstance(node, Index | Table):  # `t.name` as `t[n]`, and `name=` as `[n]=`
             keys, brackets = (node.args[1:], 2) if isinstance(node, Index) else (node.args[::2], 3)
             found = [
-                (key, len(key.constant) - brackets)
+                (key, len(field) - brackets)
                 for key in keys
-                if isinstance(key, Const) and isinstance(key.constant, bytes)
-                if key not in layout.spans
+                if isinstance(key, Const) and key not in layout.spans and (field := string_of(key))
             ]
         for each, saving in found:
             if saving > 0:
@@ -88,6 +87,7 @@ def _unsigned(node: Const) -> Constant:
 
 
 def _saving(node: Const, span: Span, layout: Layout) -> int:
+    """What a one-letter name would save in its place, separators and parentheses included."""
     text = layout.tokens[span.stop - 1]
     if span.stop - span.start == 1 and len(text) == 1:
         return 0

@@ -33,6 +33,8 @@ def _is_local(target: Expr) -> bool:
 
 
 class _Marking:
+    """Mark and sweep: `survey` finds the roots, and `finish` all that they depend on."""
+
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
         self.changed = False
@@ -52,10 +54,8 @@ class _Marking:
             if isinstance(stmt, Assign | Local | Invoke | If | Do):
                 rooted = any([self._is_root(target, stmt) for target in stmt.targets])  # noqa: C419
             else:
-                rooted = (
-                    not isinstance(stmt, NumericFor | GenericFor)
-                    or effects.of_looping(stmt) & RAISES
-                )
+                is_for = isinstance(stmt, NumericFor | GenericFor)
+                rooted = not is_for or effects.of_looping(stmt) & RAISES
             if rooted:
                 self.waiting.append(stmt)
             else:

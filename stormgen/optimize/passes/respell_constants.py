@@ -38,9 +38,8 @@ def _calculation(constant: Constant) -> tuple[str, int, int] | None:
     if isinstance(constant, bool):
         return ">" if constant else "<", 1, 0
     if isinstance(constant, int):
-        return (
-            ("<<", 1, constant.bit_length() - 1) if constant.bit_count() == 1 < constant else None
-        )
+        is_power = constant.bit_count() == 1 < constant
+        return ("<<", 1, constant.bit_length() - 1) if is_power else None
     if not isinstance(constant, float) or constant == 0:
         return None
     if math.isinf(constant):

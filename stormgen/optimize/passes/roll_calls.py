@@ -15,7 +15,8 @@ from stormgen.optimize.emit.pricing import block_size
 from stormgen.optimize.passes import Changes
 from stormgen.optimize.rewrite.tree import binary, call_of, clone, noted, same
 
-_FEWEST = 4
+_FEWEST = 4  # calls
+_LARGEST_START = 999
 
 
 def roll_calls(facts: Facts) -> Changes:
@@ -25,11 +26,13 @@ def roll_calls(facts: Facts) -> Changes:
             result: Block = []
             start = 0
             while start < len(block):
-                run = [block[start]]
-                while start + len(run) < len(block) and _follows(run[-1], block[start + len(run)]):
-                    run.append(block[start + len(run)])
-                start += len(run)
-                result += _rolled(run, facts) if len(run) >= _FEWEST else run
+                calls = [block[start]]
+                while start + len(calls) < len(block) and _follows(
+                    calls[-1], block[start + len(calls)]
+                ):
+                    calls.append(block[start + len(calls)])
+                start += len(calls)
+                result += _rolled(calls, facts) if len(calls) >= _FEWEST else calls
             changed |= len(result) < len(block)
             block[:] = result
     return Changes(changed, facts=changed)
@@ -40,7 +43,7 @@ def _number(stmt: Stmt) -> int | None:
     if not isinstance(call, Call) or len(call.args) != 3 or spreads(call.args) or call.callees:
         return None
     first = number_of(call.args[1])
-    is_whole = isinstance(first, int) and 0 < first < 999
+    is_whole = isinstance(first, int) and 0 < first < _LARGEST_START
     return int(first or 0) if is_whole and isinstance(call.args[0], Name) else None
 
 
@@ -50,13 +53,13 @@ def _follows(first: Stmt, second: Stmt) -> bool:
     return is_next and same(first.exprs[0].args[0], second.exprs[0].args[0])
 
 
-def _rolled(run: Block, facts: Facts) -> Block:
-    """The shortest of the run as it is, and with its longest fit part as a loop of either kind."""
-    effects, made = facts.effects, facts.effects.own(run[0].exprs[0])
-    options = [run]
+def _rolled(calls: Block, facts: Facts) -> Block:
+    """The shortest of: the calls as they are, or their longest fit part as either kind of loop."""
+    effects, made = facts.effects, facts.effects.own(calls[0].exprs[0])
+    options = [calls]
     for is_list in (False, True):
         best = part = range(0)
-        for at, stmt in enumerate(run):
+        for at, stmt in enumerate(calls):
             value = stmt.exprs[0].args[2]
             effect = effects.of(value)
             if not effects.repeatable(effect) or effects.conflict(effect, made):
@@ -64,12 +67,12 @@ def _rolled(run: Block, facts: Facts) -> Block:
             elif is_list:
                 part = range(0) if value.value & NIL else range(part.start if part else at, at + 1)
             else:
-                goes_on = part and same(value, run[part.start].exprs[0].args[2])
+                goes_on = part and same(value, calls[part.start].exprs[0].args[2])
                 part = range(part.start if goes_on else at, at + 1)
             best = max(best, part, key=len)
         if len(best) >= _FEWEST and (not is_list or facts.intact("ipairs")):
-            loop = _loop(run[best.start : best.stop], is_list, facts)
-            options.append([*run[: best.start], loop, *run[best.stop :]])
+            loop = _loop(calls[best.start : best.stop], is_list, facts)
+            options.append([*calls[: best.start], loop, *calls[best.stop :]])
     # The loop spells out `ipairs`, which is priced as one letter, but may need no alias of its own.
     return min(
         options,
@@ -77,18 +80,18 @@ def _rolled(run: Block, facts: Facts) -> Block:
     )
 
 
-def _loop(run: Block, is_list: bool, facts: Facts) -> Stmt:
-    program, line = facts.program, run[0].line
-    (callee, _, value), first = run[0].exprs[0].args, _number(run[0]) or 0
+def _loop(calls: Block, is_list: bool, facts: Facts) -> Stmt:
+    program, line = facts.program, calls[0].line
+    (callee, _, value), first = calls[0].exprs[0].args, _number(calls[0]) or 0
     index, item = (noted(Name(Symbol("", local=True), line), each) for each in (ANY_INT, ANYTHING))
     if not is_list:
         body = Invoke((), [call_of([callee, clone(index), value], ANYTHING)], (), line)
-        bounds = [program.constant(each, line) for each in (first, first + len(run) - 1)]
+        bounds = [program.constant(each, line) for each in (first, first + len(calls) - 1)]
         return NumericFor([index], bounds, [[body]], line)
     channel: Expr = clone(index)
     if first > 1:
         channel = binary("+", channel, program.constant(first - 1, line), ANY_INT)
-    values = [part for stmt in run for part in (NoKey([]), stmt.exprs[0].args[2])]
+    values = [part for stmt in calls for part in (NoKey([]), stmt.exprs[0].args[2])]
     items = call_of([program.builtin("ipairs", line), noted(Table(values, line), TABLE)], ANYTHING)
     items.spread, items.single = True, False
     body = Invoke((), [call_of([callee, channel, clone(item)], ANYTHING)], (), line)

@@ -6,7 +6,7 @@ This is inlining a value in reverse, and safe in just the same cases: `sinking.p
 from collections import defaultdict
 from heapq import heapify, heappop, heappush
 
-from stormgen.lua.nodes import Binary, Block, Call, Expr, Function, Invoke, Name, Stmt, Symbol
+from stormgen.lua.nodes import Binary, Block, Call, Expr, Function, If, Invoke, Name, Stmt, Symbol
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.analysis.facts import Facts
@@ -126,7 +126,7 @@ class _Sharer:
                 taken, anchor = found, stmt
             if len(found) == len(nodes):
                 break
-        if len(taken) < 2 or self.gain(taken) <= 4 * self.breaks_chain(anchor):
+        if len(taken) < 2 or self.gain(taken) <= len(" end") * self.breaks_chain(anchor):
             taken = []
         for node in nodes:
             if node not in taken:
@@ -139,12 +139,8 @@ class _Sharer:
     def breaks_chain(self, anchor: Stmt) -> bool:
         """Whether a statement before this one would turn an `elseif` into `else` and `if`."""
         block, parent = self.places[anchor]
-        return bool(
-            parent
-            and block is parent.blocks[-1]
-            and len(block) == 1
-            and len(anchor.blocks) == 2 == len(parent.blocks)
-        )
+        is_else = isinstance(parent, If) and block is parent.blocks[1]
+        return is_else and len(block) == 1 and isinstance(anchor, If)
 
     def define(self, symbol: Symbol, taken: list[Expr], anchor: Stmt) -> None:
         value = taken[0]

@@ -7,14 +7,16 @@ where it was read once or twice, so nothing between may change it.
 from collections import defaultdict
 
 from stormgen.lua.grammar import is_name
-from stormgen.lua.nodes import Assign, Call, Const, Index, Invoke, Name, Stmt, Unary
-from stormgen.lua.queries import spreads
+from stormgen.lua.nodes import Assign, Call, Index, Invoke, Name, Stmt, Unary
+from stormgen.lua.queries import spreads, string_of
 from stormgen.lua.walk import blocks_of, expressions
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.program import Builtin
 from stormgen.optimize.analysis.values import ANY_INT, LIBRARY, STRING, only
 from stormgen.optimize.passes import Changes
 from stormgen.optimize.rewrite.tree import binary, clone, noted, same
+
+_MOST_APPENDS = 6  # with more, an alias of table.insert is shorter
 
 
 def shorten_calls(facts: Facts) -> Changes:
@@ -27,24 +29,15 @@ def shorten_calls(facts: Facts) -> Changes:
             callee, first = node.args[:2]
             if isinstance(callee, Name) and isinstance(callee.symbol, Builtin):
                 by_name[callee.symbol.name].append(node)
-            elif (
-                isinstance(callee, Index)
-                and isinstance(first, Name)
-                and same(callee.args[0], first)
-            ):
-                key = callee.args[1]
-                if (
-                    isinstance(key, Const)
-                    and isinstance(key.constant, bytes)
-                    and is_name(key.constant)
-                ):
+            elif isinstance(callee, Index) and isinstance(first, Name):
+                holder, key = callee.args
+                if same(holder, first) and is_name(string_of(key) or b""):
                     node.method = changed = True
                     del node.args[1]
     for name, calls in by_name.items():
         if name.startswith("string."):
             changed |= _use_methods(name.removeprefix("string."), calls, facts)
-    inserts = by_name["table.insert"]
-    if 0 < len(inserts) < 7:  # more, and an alias is shorter
+    if 0 < len(by_name["table.insert"]) <= _MOST_APPENDS:
         for function in facts.functions:
             for block in blocks_of(function):
                 before = list(block)

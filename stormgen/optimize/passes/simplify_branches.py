@@ -88,6 +88,7 @@ class _Tidier:
         return [stmt]
 
     def conditional(self, stmt: If) -> Block:
+        """What an `if` becomes: one branch, or itself with what both branches do taken out."""
         test, (then, otherwise) = stmt.exprs[0], stmt.blocks
         if not test.value & FALSY or not test.value & TRUTHY:
             taken = then if test.value & TRUTHY else otherwise
@@ -118,7 +119,7 @@ class _Tidier:
         if not otherwise or (then and _is_chain(otherwise) and not _is_chain(then)):
             return
         opposite = negated(test, truth=True)
-        saved = 5 * (not then) + 5 * (_is_chain(then) - _is_chain(otherwise))
+        saved = len("else ") * ((not then) + _is_chain(then) - _is_chain(otherwise))
         if not then and _is_chain(otherwise) and otherwise[0].blocks[1]:
             saved = 0
         if size(opposite) - size(test) < saved:
@@ -127,6 +128,7 @@ class _Tidier:
             self.changed = True
 
     def merge(self, stmt: If) -> None:
+        """Join its test with that of a nested `if`, where the two share a branch."""
         test, (then, otherwise) = stmt.exprs[0], stmt.blocks
         if _is_chain(then) and same_blocks(then[0].blocks[1], otherwise):
             inner, op = then[0], "and"

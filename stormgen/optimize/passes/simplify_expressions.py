@@ -23,6 +23,7 @@ from stormgen.optimize.rewrite.conditions import choice, negated
 from stormgen.optimize.rewrite.tree import binary, logic, logical_not, noted
 
 _OPPOSITE = {"+": "-", "-": "+"}
+_LARGEST = 100  # nodes, of a condition that is priced in another form
 
 
 def simplify_expressions(facts: Facts) -> Changes:
@@ -89,6 +90,7 @@ class Simplifier:
             node.args[1] = self.constant(int(key), node)
 
     def logic(self, node: Logic, truth: bool) -> Expr | None:
+        """`and` or `or`, without an operand that decides nothing, or in a shorter form."""
         left, right = node.args
         stops, goes_on = (FALSY, TRUTHY) if node.op == "and" else (TRUTHY, FALSY)
         if not left.value & goes_on:
@@ -106,14 +108,11 @@ class Simplifier:
             return logic(node.op, left, right)
         if node.op == "or" and isinstance(left, Logic) and left.op == "and":
             test, yes = left.args
-            if not yes.value & FALSY and is_small([node], 100):
+            if not yes.value & FALSY and is_small([node], _LARGEST):
                 other = choice(self.facts, test, yes, right, truth)
                 return other if other and size(other) < size(node) else None
-        if (
-            truth
-            and is_small([node], 100)
-            and all(isinstance(each, Unary) and each.op == "not" for each in node.args)
-        ):
+        are_negations = all(isinstance(each, Unary) and each.op == "not" for each in node.args)
+        if truth and are_negations and is_small([node], _LARGEST):
             other = logical_not(negated(node, truth=True))
             return other if size(other) < size(node) else None
         return None
@@ -191,11 +190,7 @@ class Simplifier:
     def regrouped(self, op: str, left: Expr, right: Expr, value: int) -> Expr | None:
         """`(x + 1) + 2` for integers, and `(x * 2) * 3`, where the first product is exact."""
         outer = self.facts.program.constants.known.get(right.value)
-        if (
-            not isinstance(left, Binary)
-            or not isinstance(outer, int | float)
-            or not self.pure(right)
-        ):
+        if not (isinstance(left, Binary) and isinstance(outer, int | float) and self.pure(right)):
             return None
         subject, first = left.args
         if left.op in ("*", "+") and number_of(subject) is not None:

@@ -73,6 +73,7 @@ def _fields(table: Expr, facts: Facts) -> dict[Key, Expr] | None:
 
 
 def _split_lone_tables(facts: Facts, work: _Work) -> None:
+    """Add to `work` the fields of tables that are made once: a library, or at the top level."""
     accesses, methods, variables, replaced = work
     heap, chunk = facts.heap, facts.program.chunk
     makers: dict[int, Stmt | None] = {BIT[name]: None for name in LIBRARY_TABLES}
@@ -121,6 +122,7 @@ def _targets_first(stmt: Stmt, facts: Facts) -> bool:
 
 
 def _split_records(facts: Facts, work: _Work) -> None:
+    """Add to `work` the variables that are only given constructors, and only read to be indexed."""
     accesses, methods, variables, replaced = work
     uses: defaultdict[Symbol, list[tuple[Index, Key]]] = defaultdict(list)
     for node in accesses:

@@ -68,6 +68,7 @@ def _drop_results(function: Function, facts: Facts) -> bool:
 
 
 def _trim_calls(function: Function, calls: list[Call], census: Census, facts: Facts) -> Changes:
+    """Remove parameters from a function and all its calls, and then arguments that do nothing."""
     pure, params = facts.effects.pure, function.params
     changed = substituted = False
     for position in range(len(params), 0, -1):
@@ -107,12 +108,8 @@ def _common_variable(calls: list[Call], position: int, facts: Facts) -> Symbol |
         if not isinstance(argument, Name) or argument.symbol.local:
             return None
         symbols.add(argument.symbol)
-    if (
-        len(symbols) > 1
-        or len(calls) == 1
-        or not facts.calls.recursive.isdisjoint(calls[0].callees)
-    ):
+    is_recursive = not facts.calls.recursive.isdisjoint(calls[0].callees)
+    if len(symbols) > 1 or len(calls) == 1 or is_recursive:
         return None
     symbol = symbols.pop()
-    changing = any(effects.conflict(effects.variable(symbol), effects.of(call)) for call in calls)
-    return None if changing else symbol
+    return None if any(effects.assigns(effects.of(call), symbol) for call in calls) else symbol

@@ -29,10 +29,8 @@ def unwrap_constructors(facts: Facts) -> Changes:
                 continue
             calls = sum(maker in call.callees for call in facts.calls.made)
             gain = FUNCTION_COST + len("return{}") + 4 * len(order) + calls
-            if (
-                gain + sum(family.gains[key] for key in order) > 0
-                and family.listable(order) == order
-            ):
+            gain += sum(family.gains[key] for key in order)
+            if gain > 0 and family.listable(order) == order:
                 family.make_items(order, facts)
                 changed = True
                 break

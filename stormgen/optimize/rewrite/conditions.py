@@ -14,6 +14,7 @@ from stormgen.optimize.rewrite.tree import (
 
 _OPPOSITE = {"==": "~=", "~=": "=="}
 _OPPOSITE_FOR_INTEGERS = {"<": ">=", ">=": "<", ">": "<=", "<=": ">"}  # NaN fails all four
+_LARGEST_NEGATED = 60  # nodes, of an `and` or `or` that De Morgan's laws are tried on
 
 
 def negated(node: Expr, truth: bool = False) -> Expr:
@@ -28,7 +29,7 @@ def negated(node: Expr, truth: bool = False) -> Expr:
         if op:
             return binary(op, args[0], args[1], BOOLEAN)
     plain = logical_not(node)
-    if isinstance(node, Logic) and is_small([node], 60):
+    if isinstance(node, Logic) and is_small([node], _LARGEST_NEGATED):
         op = "or" if node.op == "and" else "and"
         return min(plain, logic(op, negated(args[0], truth), negated(args[1], truth)), key=size)
     return plain
@@ -45,6 +46,7 @@ def choice(facts: Facts, test: Expr, yes: Expr, no: Expr, truth: bool = False) -
 
 
 def _choices(facts: Facts, test: Expr, yes: Expr, no: Expr, truth: bool) -> list[Expr]:
+    """Each way to write it with this test. A branch can go if the test's own value would do."""
     pure = facts.effects.pure
     options = []
     when_true, when_false = test.value & ~FALSY, test.value & FALSY
@@ -62,12 +64,8 @@ def _choices(facts: Facts, test: Expr, yes: Expr, no: Expr, truth: bool) -> list
         if only(test.value | no.value, BOOLEAN):
             options.append(binary("~=", test, no, BOOLEAN))
         elif truth:
-            is_boolean = only(test.value, BOOLEAN)
-            options.append(
-                binary("==", test, yes, BOOLEAN)
-                if is_boolean
-                else binary("~=", negated(test), yes, BOOLEAN)
-            )
+            op, left = ("==", test) if only(test.value, BOOLEAN) else ("~=", negated(test))
+            options.append(binary(op, left, yes, BOOLEAN))
     if not options and not yes.value & FALSY:
         options.append(logic("or", logic("and", test, yes), no))
     return options

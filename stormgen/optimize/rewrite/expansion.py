@@ -4,7 +4,7 @@ from stormgen.lua.nodes import (
     Assign, Block, Call, Expr, Function, Goto, If, Label, Local, Loop, Name, NoKey, Return, Stmt,
     Symbol, Table, Vararg,
 )  # fmt: skip
-from stormgen.lua.queries import declares, falls_through, spreads
+from stormgen.lua.queries import declares, falls_through, own_locals, spreads, symbols_of
 from stormgen.lua.walk import expressions, rewrite, statements
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.rewrite.discarding import discarding
@@ -14,10 +14,7 @@ from stormgen.optimize.rewrite.tree import assign, clone, clone_block, read, sco
 
 def copy_of(function: Function, facts: Facts) -> Function:
     """A copy with its own locals and temporaries. The function must hold no other."""
-    own = [*facts.variables.private[function], *(param.symbol for param in function.params)]
-    for stmt in statements(function.body):
-        if isinstance(stmt, Local | Loop):
-            own += [each.symbol for each in stmt.targets if isinstance(each, Name)]
+    own = [*facts.variables.private[function], *own_locals(function)]
     symbols = {symbol: Symbol("", symbol.local) for symbol in own if not symbol.name}
     params = [clone(param, symbols) for param in function.params]
     return Function(params, function.vararg, clone_block(function.body, symbols), function.line)
@@ -31,7 +28,7 @@ def binding(function: Function, call: Call, facts: Facts) -> Block:
         extra = [read(Symbol(""), each) for each in given[len(names) :]]
         _replace_varargs(function.body, extra, facts)
         names += extra
-    symbols = [name.symbol for name in names if isinstance(name, Name)]
+    symbols = symbols_of(names)
     if not facts.variables.shared.isdisjoint(symbols):
         for symbol in symbols:
             symbol.local = True
@@ -69,8 +66,7 @@ def as_expression(function: Function, call: Call, facts: Facts) -> Expr | None:
     given += [facts.program.constant(None, call.line) for _ in function.params[len(given) :]]
     sinker, body = Sinker(facts.effects), function.body
     for param, value in zip(function.params[::-1], given[::-1], strict=True):
-        nodes = expressions(body)
-        reads = sum(isinstance(node, Name) and node.symbol is param.symbol for node in nodes)
+        reads = symbols_of(expressions(body)).count(param.symbol)
         slots = sinker.find(body, 0, param.symbol, value, reads) if reads else []
         if not (slots or (not reads and facts.effects.pure(value))):
             return None

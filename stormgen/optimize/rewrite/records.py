@@ -12,6 +12,7 @@ from stormgen.optimize.analysis.heap import Key
 from stormgen.optimize.rewrite.tree import noted
 
 _MOST_ITEMS = 9  # past which an index takes two digits
+_NEVER = 1000  # a cost that nothing makes up for: a method's key has to be a name
 
 
 class Use(NamedTuple):
@@ -71,7 +72,7 @@ class Family:
         for use in sorted(uses, key=lambda each: each.position):
             if isinstance(use.node, Table):
                 self.orders.setdefault(use.node, []).append(use.key)
-            self.gains[use.key] += 2 if isinstance(use.node, Table) else -1 - 1000 * use.is_method
+            self.gains[use.key] += 2 if isinstance(use.node, Table) else -1 - _NEVER * use.is_method
 
     def listable(self, wanted: Iterable[Key]) -> list[Key]:
         """Those of the keys that can be items 1, 2, 3... of every constructor, in its own order."""
@@ -94,16 +95,10 @@ class Family:
 
 
 def families(uses: list[Use], facts: Facts) -> list[Family]:
-    found = [
-        Family(members)
-        for sites, members in connected(uses)
-        if not any(site.computed or site.members for site in facts.heap.sites_of(sites))
-    ]
-    return [
-        family
-        for family in found
-        if all(
-            len(set(keys)) == len(keys) and not spreads(table.args)
-            for table, keys in family.orders.items()
-        )
-    ]
+    found = []
+    for sites, members in connected(uses):
+        if not any(site.computed or site.members for site in facts.heap.sites_of(sites)):
+            orders = (family := Family(members)).orders.items()
+            if all(len(set(keys)) == len(keys) and not spreads(each.args) for each, keys in orders):
+                found.append(family)
+    return found

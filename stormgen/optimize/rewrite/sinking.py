@@ -10,6 +10,7 @@ from stormgen.lua.nodes import (
 from stormgen.lua.queries import is_small
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.analysis.effects import LEAVES, RAISES, Effects
+from stormgen.optimize.analysis.values import ANYTHING
 from stormgen.optimize.rewrite.tree import clone, script_calls
 
 _FARTHEST = 300  # statements; the limits keep the work linear, and the result within Lua's nesting
@@ -50,7 +51,7 @@ class Sinker:
         """The effect of a statement and of all in it."""
         effect = self._totals.get(stmt)
         if effect is None:
-            effect = -1 if isinstance(stmt, Label) else self.effects.of_head(stmt)
+            effect = ANYTHING if isinstance(stmt, Label) else self.effects.of_head(stmt)
             if isinstance(stmt, Return | Break | Goto):
                 effect |= LEAVES
             for block in stmt.blocks:
@@ -65,15 +66,9 @@ class Sinker:
         return slots if len(slots) == reads else []
 
     def reach(
-        self,
-        block: Block,
-        start: int,
-        symbol: Symbol,
-        value: Expr,
-        reads: int,
-        with_calls: bool = False,
-        guarded: int = 0,
-    ) -> list[Slot]:
+        self, block: Block, start: int, symbol: Symbol, value: Expr, reads: int,
+        with_calls: bool = False, guarded: int = 0,
+    ) -> list[Slot]:  # fmt: skip
         """As many of those reads as it can go to. Only `with_calls` are the script's repeated.
 
         A value that reads anything in `guarded` is treated as if it may raise an error.
@@ -128,6 +123,7 @@ class Sinker:
             certain = certain and not total & LEAVES
 
     def _statement(self, stmt: Stmt, certain: bool) -> None:
+        """Collect the reads in a statement. `certain`: it runs whenever the assignment has."""
         if isinstance(stmt, Label):
             raise _Blocked
         found = len(self._slots)

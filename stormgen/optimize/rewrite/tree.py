@@ -9,7 +9,7 @@ from stormgen.lua.nodes import (
     Assign, Binary, Block, Call, Const, Do, Expr, Function, GenericFor, Labelled, Local, Logic,
     Many, Name, Operation, Stmt, Symbol, Unary,
 )  # fmt: skip
-from stormgen.lua.queries import declares
+from stormgen.lua.queries import declares, symbols_of
 from stormgen.lua.walk import statements, subexpressions
 from stormgen.optimize.analysis.values import BOOLEAN, FALSY, TRUTHY
 
@@ -101,7 +101,7 @@ def same(first: Expr, second: Expr) -> bool:
 def same_lists(first: list[Expr], second: list[Expr]) -> bool:
     if len(first) != len(second):
         return False
-    for a, b in zip(first, second, strict=True):  # noqa: SIM110
+    for a, b in zip(first, second, strict=True):  # noqa: SIM110 (`all` would recurse in C)
         if not same(a, b):
             return False
     return True
@@ -160,9 +160,8 @@ class Census:
                         self.writes.setdefault(target.symbol, []).append(stmt)
                     else:
                         roots += target.args
-            self.reads.update([n.symbol for n in subexpressions(roots) if isinstance(n, Name)])
+            self.reads.update(symbols_of(subexpressions(roots)))
 
     def count_copies(self, value: Expr, copies: int) -> None:
-        for node in subexpressions([value]) if copies else ():
-            if isinstance(node, Name):
-                self.reads[node.symbol] += copies
+        if copies:
+            self.reads.update(symbols_of(subexpressions([value])) * copies)
