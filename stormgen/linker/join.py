@@ -7,11 +7,11 @@ expression behaves as in Lua: the file becomes a function, which runs once and g
 from pathlib import Path
 from typing import Literal
 
-from stormgen.base.errors import StormgenError
 from stormgen.base.source import Source
 from stormgen.linker.modules import Module, Modules
-from stormgen.linker.scan import Require
 from stormgen.lua.literals import literal
+
+_Lines = list[tuple[bytes, tuple[str, int]]]  # each with its origin
 
 
 def join(modules: Modules, main: Path) -> Source:
@@ -19,22 +19,10 @@ def join(modules: Modules, main: Path) -> Source:
     return _Joiner(modules).program(main)
 
 
-class _Lines:
-    """Text being put together from pieces of files, each line with its origin."""
-
-    def __init__(self) -> None:
-        self.text: list[bytes] = []
-        self.origins: list[tuple[str, int]] = []
-
-    def add(self, text: bytes, source: Source, line: int) -> None:
-        """Start a new line with text that stands at this line of `source`, counted from 0."""
-        lines = text.split(b"\n")
-        self.text += lines
-        self.origins += source.origins[line : line + len(lines)]
-
-    def insert(self, index: int, other: "_Lines") -> None:
-        self.text[index:index] = other.text
-        self.origins[index:index] = other.origins
+def _traced(text: bytes, source: Source, line: int) -> _Lines:
+    """The lines of text that starts at this line of `source`, counted from 0."""
+    lines = text.split(b"\n")
+    return list(zip(lines, source.origins[line : line + len(lines)], strict=True))
 
 
 class _Joiner:
@@ -44,14 +32,15 @@ class _Joiner:
         self._files = files.read
         self._uses = files.uses
         self._loaded: dict[Path, Literal["pasted", "at start", "on demand"]] = {}
-        self._program = _Lines()
+        self._program: _Lines = []
         # Modules' functions go ahead of the script's own locals, which they must not capture,
         # but after pasted files, whose locals are for all later code to see.
         self._functions_at = 0
 
     def program(self, main: Path) -> Source:
         self._write(self._files[main], self._program, certain=True)
-        return Source(b"\n".join(self._program.text), tuple(self._program.origins))
+        lines, origins = zip(*self._program, strict=True)
+        return Source(b"\n".join(lines), origins)
 
     def _write(self, file: Module, out: _Lines, certain: bool, pasted: bool = False) -> None:
         text = file.source.text
@@ -72,7 +61,7 @@ class _Joiner:
         def flush() -> None:
             nonlocal line
             piece = b"".join(pending)
-            out.add(piece, file.source, line)
+            out.extend(_traced(piece, file.source, line))
             line += piece.count(b"\n")
             pending.clear()
 
@@ -90,7 +79,7 @@ class _Joiner:
             else:
                 at_start = certain and call.assignment is not None
                 copy_to(call.start if call.assignment is None else call.assignment)
-                load = self._load(self._only(paths, file, call), at_start)
+                load = self._load(paths[0], at_start)
                 pending.append(load if at_start and self._loaded[paths[0]] == "at start" else b"")
                 copy_to(call.start)
                 pending.append(self._value(paths[0]))
@@ -98,12 +87,6 @@ class _Joiner:
             position = call.end
         copy_to(len(text))
         flush()
-
-    def _only(self, paths: list[Path], file: Module, call: Require) -> Path:
-        if len(paths) > 1:
-            place = file.source.place(call.line)
-            raise StormgenError("only one module can give a value", place, "require each in turn")
-        return paths[0]
 
     def _can_paste(self, path: Path, certain: bool) -> bool:
         """Text pasted where it may never run could not serve another require of the same file."""
@@ -115,7 +98,7 @@ class _Joiner:
         self._loaded[path] = "pasted"
         self._write(self._files[path], out, certain, pasted=True)
         if certain and out is self._program:
-            self._functions_at = len(out.text)
+            self._functions_at = len(out)
 
     def _load(self, path: Path, certain: bool) -> bytes:
         """A statement after which the module has run, if one is needed."""
@@ -131,9 +114,8 @@ class _Joiner:
 
     def _define(self, file: Module, run_on_demand: str | None) -> None:
         variable, last = file.variable, len(file.source.origins) - 1
-        lines = _Lines()
         parameters = "..." if file.scan.uses_varargs else ""
-        lines.add(f"function load{variable}({parameters})".encode(), file.source, 0)
+        lines = _traced(f"function load{variable}({parameters})".encode(), file.source, 0)
         self._write(file, lines, certain=run_on_demand is None)
         ending = "return true end" if file.scan.final_return is None else "end"
         if run_on_demand:
@@ -141,9 +123,9 @@ class _Joiner:
                 f" function require{variable}() if not ran{variable} then"
                 f" ran{variable} = true {run_on_demand} end return {variable} end"
             )
-        lines.add(ending.encode(), file.source, last)
-        self._program.insert(self._functions_at, lines)
-        self._functions_at += len(lines.text)
+        lines += _traced(ending.encode(), file.source, last)
+        self._program[self._functions_at : self._functions_at] = lines
+        self._functions_at += len(lines)
 
     def _value(self, path: Path) -> bytes:
         """An expression for the module's value."""

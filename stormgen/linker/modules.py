@@ -56,6 +56,9 @@ class Modules:
                 hint = 'the game has no require, so stormgen joins the files: write require("a.b")'
                 message = "require needs the module's name as a plain string"
                 raise StormgenError(message, place, hint)
+            if len(call.names) > 1 and not call.is_statement:
+                message = "only one module can give a value"
+                raise StormgenError(message, place, "require each in turn")
             file.modules.append([self._require((*chain, (path, place, n))) for n in call.names])
 
     def _require(self, chain: _Chain) -> Path:

@@ -38,17 +38,12 @@ class Scan(NamedTuple):
     starts_with_parenthesis: bool
 
 
-def parse_by_token(text: bytes) -> tuple[Function, list[Token]]:
-    """A valid text's tree and tokens. The `line` of each node is the index of its token."""
-    tokens = tokenize(text)
-    numbered = [Token(t.kind, t.text, t.value, index, t.start) for index, t in enumerate(tokens)]
-    return parse_tokens(numbered), tokens
-
-
 @lru_cache(maxsize=512)  # the scripts of a project share their modules
 def scan(text: bytes) -> Scan:
     """The text must be valid Lua."""
-    chunk, tokens = parse_by_token(text)
+    tokens = tokenize(text)
+    # In this tree the `line` of a node is the index of its token.
+    chunk = parse_tokens([Token(t.kind, t.text, t.value, n, t.start) for n, t in enumerate(tokens)])
     last = chunk.body[-1] if chunk.body else None
     final = last if isinstance(last, Return) else None
     return Scan(

@@ -1,6 +1,7 @@
 """Finding templates and presets by name, in a project's folder and among the built-in ones."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from stormgen.templating.manifest import MANIFEST, Template, load_template
@@ -19,20 +20,14 @@ class Catalog:
     """The templates that a project can use. Its own hide built-in ones of the same name."""
 
     def __init__(self, root: Path) -> None:
-        shelves = (root / "templates", BUILT_IN)
         self._folders: dict[str, Path] = {}
-        for shelf in shelves:
+        for shelf in (root / "templates", BUILT_IN):
             for manifest in sorted(shelf.glob(f"*/{MANIFEST}")):
                 self._folders.setdefault(manifest.parent.name.casefold(), manifest.parent)
-        self._loaded: dict[Path, Template] = {}
+        self._load = cache(load_template)
 
     def __iter__(self) -> Iterator[Template]:
         return map(self._load, self._folders.values())
-
-    def _load(self, folder: Path) -> Template:
-        if folder not in self._loaded:
-            self._loaded[folder] = load_template(folder)
-        return self._loaded[folder]
 
     def names(self) -> list[str]:
         """Every template, each followed by its presets."""

@@ -44,7 +44,8 @@ class ChannelMap:
         traded = _traded({name: s.channel for name, s in before.items()}, outs)
         drives = {block.setpoint: block.drives for block in pid_blocks}
         for name, other in traded.items():
-            if _on_one_node(before[name], before[other]) and not _sets(outputs, name):
+            node = before[name].node
+            if node and node == before[other].node and not _sets(outputs, name):
                 outs[name] = replace(outs[name], node_channel=before[other].node_channel)
         for index, block in enumerate(pid_blocks):
             taken = drives.get(traded.get(block.setpoint, ""))
@@ -154,10 +155,6 @@ def _traded(before: Mapping[str, int], after: Mapping[str, Signal]) -> dict[str,
         and after[name].kind == after[other].kind
         and (after[name].channel, after[other].channel) == (before[other], before[name])
     }
-
-
-def _on_one_node(first: Signal, second: Signal) -> bool:
-    return bool(first.node) and first.node == second.node
 
 
 def _sets(moves: Moves, name: str) -> bool:

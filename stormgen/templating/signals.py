@@ -6,9 +6,6 @@ from typing import NamedTuple
 
 from stormgen.base.wiring import Signal, Wiring
 
-_API_SUFFIX = {"number": "Number", "boolean": "Bool"}
-_NEGATION = {"number": "-", "boolean": "not "}
-
 
 class Channel(int):
     """`outputs.yaw` in a template: its channel, which also knows how the part is mounted."""
@@ -17,88 +14,83 @@ class Channel(int):
         return super().__new__(cls, signal.channel)
 
     def __init__(self, signal: Signal) -> None:
-        self.channel = signal.channel
-        self.count = signal.count
-        self.asked = False  # whether the template has asked if it is inverted
-        self._inverted = signal.inverted
+        self.channel, self.count = signal.channel, signal.count
+        self.kind = "Bool" if signal.kind == "boolean" else "Number"  # as the game's API spells it
+        self.is_inversion_ignored = self._inverted = signal.inverted  # until the template asks
 
     @property
     def inverted(self) -> bool:
-        self.asked = True
+        self.is_inversion_ignored = False
         return self._inverted
 
     @property
     def sign(self) -> int:
         return -1 if self.inverted else 1
 
+    def signed(self, lua: str) -> str:
+        """A Lua value, turned over if the signal is inverted."""
+        return f"({'not ' if self.kind == 'Bool' else '-'}{lua})" if self._inverted else lua
+
 
 class Access(NamedTuple):
     """`read.altitude` or `write.yaw` in a template: Lua that applies the signals' inversion."""
 
     lua: str
-    signals: Sequence[Signal]
-    definition: str = ""  # of the function that `lua` names, unless that is the game's own
+    channels: Sequence[Channel]
+    definition: str = ""  # of the function that `lua` names, if it names one
 
 
-def signal_names(wiring: Wiring) -> dict[str, SimpleNamespace | Access]:
+def signal_names(wiring: Wiring) -> dict[str, object]:
     """The names through which a template reaches its signals."""
-    inputs = {signal.name: signal for signal in wiring.inputs}
-    vectors = {}
+    inputs = {signal.name: Channel(signal) for signal in wiring.inputs}
+    outputs = {signal.name: Channel(signal) for signal in wiring.outputs}
+    reads = {name: _read(channel) for name, channel in inputs.items()}
     for name in (name.removesuffix("_x") for name in inputs):
         parts = [inputs[part] for axis in "xyz" if (part := f"{name}_{axis}") in inputs]
-        if [(part.kind, part.count) for part in parts] == [("number", 1)] * 3:
-            vectors[name] = _read_vector(parts)
+        if [(part.kind, part.count) for part in parts] == [("Number", 1)] * 3:
+            reads.setdefault(name, _read_vector(parts))
     return {
-        "inputs": SimpleNamespace(**{s.name: Channel(s) for s in wiring.inputs}),
-        "outputs": SimpleNamespace(**{s.name: Channel(s) for s in wiring.outputs}),
-        "read": SimpleNamespace(**vectors | {s.name: _read(s) for s in wiring.inputs}),
-        "write": SimpleNamespace(**{s.name: _write(s) for s in wiring.outputs}),
-        "write_number": _write_number([s for s in wiring.outputs if s.kind == "number"]),
+        "inputs": SimpleNamespace(**inputs),
+        "outputs": SimpleNamespace(**outputs),
+        "read": SimpleNamespace(**reads),
+        "write": SimpleNamespace(**{name: _write(channel) for name, channel in outputs.items()}),
+        "write_number": _write_number([each for each in outputs.values() if each.kind == "Number"]),
     }
 
 
-def _read(signal: Signal) -> Access:
+def _read(first: Channel) -> Access:
     """The signal's value or, if it has several channels, a function from a channel to its value."""
-    get = f"input.get{_API_SUFFIX[signal.kind]}"
-    if signal.count == 1:
-        return Access(_signed(signal, f"{get}({signal.channel})"), [signal])
-    if not signal.inverted:
-        return Access(get, [signal])
-    body = f"return {_signed(signal, f'{get}(channel)')}"
-    return _function(f"read_{signal.kind}_{signal.channel}", "channel", body, [signal])
+    if first.count == 1:
+        return Access(first.signed(f"input.get{first.kind}({first})"), [first])
+    body = "return " + first.signed(f"input.get{first.kind}(channel)")
+    return _function(f"read{first.kind}{first}", "channel", body, [first])
 
 
-def _read_vector(parts: Sequence[Signal]) -> Access:
+def _read_vector(parts: Sequence[Channel]) -> Access:
     """Three signals as one of the library's vectors."""
-    first = parts[0].channel
-    if all(part.channel == first + n and not part.inverted for n, part in enumerate(parts)):
-        return Access(f"Vec3.read({first})", parts)
-    return Access(f"Vec3.new({', '.join(_read(part).lua for part in parts)})", parts)
+    values = [_read(part).lua for part in parts]
+    in_a_row = values == [f"input.getNumber({parts[0] + n})" for n in range(3)]
+    return Access(f"Vec3.read({parts[0]})" if in_a_row else f"Vec3.new({', '.join(values)})", parts)
 
 
-def _write(signal: Signal) -> Access:
+def _write(first: Channel) -> Access:
     """A function of the signal's value or, if it has several channels, of a channel and a value."""
-    channel = signal.channel if signal.count == 1 else "channel"
-    parameters = "value" if signal.count == 1 else "channel, value"
-    body = f"output.set{_API_SUFFIX[signal.kind]}({channel}, {_signed(signal, 'value')})"
-    return _function(f"write_{signal.kind}_{signal.channel}", parameters, body, [signal])
+    channel, parameters = (first, "value") if first.count == 1 else ("channel", "channel, value")
+    body = f"output.set{first.kind}({channel}, {first.signed('value')})"
+    return _function(f"write{first.kind}{first}", parameters, body, [first])
 
 
-def _write_number(signals: Sequence[Signal]) -> Access:
+def _write_number(outputs: Sequence[Channel]) -> Access:
     """A function of a channel and a value, for code that serves several outputs."""
-    inversions = "".join(
-        f"if channel == {signal.channel + n} then value = {_signed(signal, 'value')} end "
-        for signal in signals
-        for n in range(signal.count)
-        if signal.inverted
+    body = "".join(
+        f"if channel == {first + n} then value = {signed} end "
+        for first in outputs
+        for n in range(first.count)
+        if (signed := first.signed("value")) != "value"
     )
-    body = f"{inversions}output.setNumber(channel, value)"
-    return _function("write_number", "channel, value", body, signals)
+    body += "output.setNumber(channel, value)"
+    return _function("writeNumber", "channel, value", body, outputs)
 
 
-def _signed(signal: Signal, value: str) -> str:
-    return f"({_NEGATION[signal.kind]}{value})" if signal.inverted else value
-
-
-def _function(name: str, parameters: str, body: str, signals: Sequence[Signal]) -> Access:
-    return Access(name, signals, f"local function {name}({parameters}) {body} end")
+def _function(name: str, parameters: str, body: str, channels: Sequence[Channel]) -> Access:
+    return Access(f"__{name}", channels, f"local function __{name}({parameters}) {body} end")

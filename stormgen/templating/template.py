@@ -7,6 +7,8 @@ outside a comment or a string, so Lua's own `{{1,2}}` and `{#t}` need no escapin
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from io import StringIO
+from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
@@ -14,7 +16,7 @@ from jinja2 import Template, TemplateSyntaxError, Undefined, nodes
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.source import SOURCE_LIMIT, Source
-from stormgen.base.wiring import Property, Signal, Wiring
+from stormgen.base.wiring import Property, Wiring
 from stormgen.lua.literals import literal
 from stormgen.templating.jinja import BLOCK_END, BLOCK_START, FAULTS, Environment, explain
 from stormgen.templating.signals import Access, Channel, signal_names
@@ -25,20 +27,6 @@ _LINE_NUMBER = "\ud803"  # ends each line of Lua, before its number; no decoded 
 _LONGEST_RENDERING = 8 * SOURCE_LIMIT  # characters, with those line numbers
 
 
-class _Tunable:
-    """A parameter that has no value until the script runs."""
-
-    def __init__(self, block: Property) -> None:
-        self.block = block
-
-    def read(self) -> str:
-        label = literal(self.block.label)
-        if isinstance(self.block.default, bool):
-            return f"property.getBool({label})"
-        number = f"property.getNumber({label})"
-        return f"math.floor({number} + 0.5)" if isinstance(self.block.default, int) else number
-
-
 class Renderer:
     """Renders the files of one script. `read` collects the tunable parameters that they use."""
 
@@ -47,14 +35,8 @@ class Renderer:
     ) -> None:
         self.read: set[str] = set()
         self._tunable = tunable
-        self._wiring = wiring
-        self._accessed: list[Signal] = []  # through `read` or `write`, in any file
         self._functions: dict[str, str] = {}  # the definitions that this file needs, by name
-        self._names = {
-            **signal_names(wiring),
-            **params,
-            **{name: _Tunable(block) for name, block in tunable.items()},
-        }
+        self._names = {**signal_names(wiring), **params, **tunable}
 
     def __call__(self, source: Source) -> Source:
         """One file, rendered."""
@@ -86,12 +68,10 @@ class Renderer:
     def ignored_inversions(self) -> list[tuple[str, str]]:
         """The side and name of each inverted signal that no file has treated as such."""
         return [
-            (side, signal.name)
+            (side, name)
             for side in ("inputs", "outputs")
-            for signal in getattr(self._wiring, side)
-            if signal.inverted
-            and not any(signal is accessed for accessed in self._accessed)
-            and not getattr(self._names[side], signal.name).asked
+            for name, channel in vars(self._names[side]).items()
+            if channel.is_inversion_ignored
         ]
 
     def _render(self, source: Source) -> str:
@@ -101,20 +81,19 @@ class Renderer:
             self._refuse_tunable_in_logic(tree, source)
         environment = Environment(self._as_lua)
         template = Template.from_code(environment, code, environment.globals)
-        pieces, size = [], 0
+        text = StringIO()
         for piece in template.generate(self._names):
-            pieces.append(piece)
-            size += len(piece)
-            if size > _LONGEST_RENDERING:
+            if text.tell() + text.write(piece) > _LONGEST_RENDERING:
                 raise OverflowError("this template makes too much text")
-        return "".join(pieces)
+        return text.getvalue()
 
     def _as_lua(self, value: Any) -> str:
-        if isinstance(value, _Tunable):
-            self.read.add(value.block.label)
-            return value.read()
+        if isinstance(value, Property):  # a tunable parameter
+            self.read.add(value.label)
+            return _read_property(value)
         if isinstance(value, Access):
-            self._accessed += value.signals
+            for channel in value.channels:
+                channel.is_inversion_ignored = False
             if value.definition:
                 self._functions[value.lua] = value.definition
             return value.lua
@@ -130,6 +109,13 @@ class Renderer:
                     _place(source, node.lineno),
                     "take it out of tunable",
                 )
+
+
+def _read_property(block: Property) -> str:
+    if isinstance(block.default, bool):
+        return f"property.getBool({literal(block.label)})"
+    number = f"property.getNumber({literal(block.label)})"
+    return f"math.floor({number} + 0.5)" if isinstance(block.default, int) else number
 
 
 def _literal(value: Any) -> str:
@@ -183,12 +169,8 @@ def _place(source: Source, line: int) -> Place:
 
 def _failed_line(error: Exception) -> int:
     """Jinja rewrites a traceback so that its frames stand for the template's lines."""
-    line, frame = 0, error.__traceback__
-    while frame:
-        if frame.tb_frame.f_code.co_filename == "<template>":
-            line = frame.tb_lineno
-        frame = frame.tb_next
-    return line
+    frames = reversed([*walk_tb(error.__traceback__)])
+    return next((line for frame, line in frames if frame.f_code.co_filename == "<template>"), 0)
 
 
 def _syntax_error(error: TemplateSyntaxError, source: Source) -> StormgenError:
