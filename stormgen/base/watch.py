@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from threading import Event
 
-import watchfiles
-
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
 
@@ -53,10 +51,12 @@ class _Folders:
     """
 
     def __init__(self) -> None:
-        self._watchers: dict[Path, Iterator[set[tuple[watchfiles.Change, str]]]] = {}
+        self._watchers: dict[Path, Iterator[Iterable[tuple[int, str]]]] = {}
 
     def cover(self, paths: Iterable[Path]) -> list[Path]:
         """Start watching these paths, and return those that were not watched before."""
+        import watchfiles
+
         new = sorted(path for path in paths if not self._covers(path))
         for path in new:
             folder = next(up for up in (path, *path.parents) if os.path.isdir(up))

@@ -1,21 +1,17 @@
 """`stormgen build`: render, optimize and verify scripts, write them, and say how to wire them."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from stormgen.base import watch as watcher
 from stormgen.base.errors import StormgenError
+from stormgen.cli.build_report import print_warnings, report
 from stormgen.cli.options import block_options, copy_and_say, output_option, saved_file, set_option
-
-if TYPE_CHECKING:
-    from stormgen.base.watch import Dependencies
-    from stormgen.jobs.builder import Builder, Written
-    from stormgen.jobs.inject import Injected
+from stormgen.jobs.builder import Builder
+from stormgen.project.project import find_root, load_project
 
 
 @click.command("build")
@@ -37,13 +33,13 @@ if TYPE_CHECKING:
 @block_options
 @click.option("--watch", is_flag=True, help="Build again whenever a file changes, until Ctrl-C.")
 def command(
-    names: tuple[str, ...],
-    overrides: dict[str, Any],
-    output: str | None,
-    readable: bool,
     watch: bool,
+    copy: bool,
+    into: Path | None,
     game: bool,
-    **destinations: Any,
+    block: str | None,
+    several: bool,
+    **options: Any,
 ) -> None:
     """Render, optimize and verify scripts, and write each to out/NAME.lua.
 
@@ -51,79 +47,46 @@ def command(
     builds every script of the project, or `guidance` where there is no stormgen.toml. If any
     script fails, nothing is written.
     """
-    from stormgen.jobs.builder import Builder
-    from stormgen.project.project import find_root
-
-    run = _Run(Builder(tuple(dict.fromkeys(names)), overrides, output, readable), **destinations)
-    if (run.block or run.several or game) and not run.into:
+    builder, injected = Builder(**options), None
+    if (block or several or game) and not into:
         raise click.UsageError("--block, --all and --game need --into FILE.xml")
-    if readable and run.into:
+    if builder.readable and into:
         raise click.UsageError("--into takes the minified script: leave out --readable")
-    run.into = run.into and saved_file(run.into, game, run.block, run.several)
-    if not watch:
+    saved = into and saved_file(into, game, block, several)
+
+    def run(used: watcher.Dependencies | None = None) -> None:
+        nonlocal injected
+        project = load_project()
+        names = dict.fromkeys(builder.names or project.default_names())
+        if len(names) > 1 and (builder.output or copy or saved):
+            message = f"-o, --copy and --into take one script: name one of {', '.join(names)}"
+            raise StormgenError(message) if builder.results else click.UsageError(message)
+        for built, content, path, earlier in builder.run(project, used, _report_error):
+            if not path:
+                title = f"-- {built.script.name}\n".encode()
+                click.echo(title + content + b"\n" if len(names) > 1 else content, nl=False)
+            print_warnings(built)
+            text = report(built, None if builder.readable else path, earlier)
+            gap = "\n" if len(names) > 1 and not earlier else ""
+            click.echo(text + gap if path else f"\n{text}", err=not path)
+            if copy:
+                copy_and_say(content.decode("utf-8", "replace"))
+            if saved:
+                from stormgen.cli.inject import describe, warn
+                from stormgen.jobs.inject import inject
+
+                injected = inject(built.text, saved, block, several=several, earlier=injected)
+                click.echo(describe(injected), err=True)
+                warn(injected, built.text, built.script.wiring)
+        if used:
+            click.echo("watching for changes; Ctrl-C stops", err=True)
+
+    if watch:
+        with suppress(KeyboardInterrupt):
+            watcher.watch(run, find_root(), _report_error)
+    else:
         run()
-        return
-
-    from stormgen.base import watch as watcher
-
-    def rebuild(used: Dependencies) -> None:
-        run(used)
-        click.echo("watching for changes; Ctrl-C stops", err=True)
-
-    with suppress(KeyboardInterrupt):
-        watcher.watch(rebuild, find_root(), _report_error)
 
 
 def _report_error(error: StormgenError) -> None:
     click.echo(f"error: {error}", err=True)
-
-
-@dataclass
-class _Run:
-    """Runs a builder, reports its results, and sends them where the options say."""
-
-    builder: Builder
-    copy: bool
-    into: Path | None
-    block: str | None
-    several: bool
-    _injected: Injected | None = None
-
-    def __call__(self, used: Dependencies | None = None) -> None:
-        from stormgen.project.project import PROJECT_FILE, load_project
-
-        project = load_project()
-        if used:
-            used.read([project.root / PROJECT_FILE])
-        names = self.builder.names or project.default_names()
-        if len(names) > 1 and (self.builder.output or self.copy or self.into):
-            message = f"-o, --copy and --into take one script: name one of {', '.join(names)}"
-            raise StormgenError(message) if self.builder.results else click.UsageError(message)
-        for result in self.builder.run(project, used):
-            if isinstance(result, StormgenError):
-                _report_error(result)
-            else:
-                self._deliver(result, heading=len(names) > 1)
-
-    def _deliver(self, written: Written, heading: bool) -> None:
-        from stormgen.cli.build_report import print_warnings, report
-
-        built, content, path, earlier = written
-        if not path:
-            title = f"-- {built.script.name}\n".encode()
-            click.echo(title + content + b"\n" if heading else content, nl=False)
-        print_warnings(built)
-        text = report(built, None if self.builder.readable else path, earlier)
-        gap = "\n" if heading and not earlier else ""
-        click.echo(text + gap if path else f"\n{text}", err=not path)
-        if self.copy:
-            copy_and_say(content.decode("utf-8", "replace"))
-        if self.into:
-            from stormgen.cli.inject import describe, warn
-            from stormgen.jobs.inject import inject
-
-            self._injected = inject(
-                built.text, self.into, self.block, several=self.several, earlier=self._injected
-            )
-            click.echo(describe(self._injected), err=True)
-            warn(self._injected, built.text, built.script.wiring)

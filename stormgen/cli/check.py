@@ -71,16 +71,8 @@ def _as_json(results: list[Checked], passed: bool) -> str:
 
     from stormgen.lint.report import as_record
 
-    scripts = [
-        {
-            "name": checked.name,
-            "passed": checked.passed,
-            "size": checked.size,
-            "budget": checked.budget,
-            "hit_rate": checked.hit_rate,
-        }
-        for checked in results
-    ]
+    keys = ("name", "passed", "size", "budget", "hit_rate")
+    scripts = [{key: getattr(checked, key) for key in keys} for checked in results]
     findings = [
         {"script": checked.name, **as_record(finding)}
         for checked in results

@@ -18,22 +18,12 @@ _COST_HEADERS = ("Characters", "Function or feature", "")
 def as_text(sizes: list[Size], in_full: bool) -> str:
     """The summary, then each script's costs; unless `in_full`, its largest functions only."""
     headers, summary = _summary(sizes)
-    parts = [_aligned(headers, summary, right=range(1, len(headers)))]
+    parts = [table(headers, summary, right=range(1, len(headers)))]
     parts += [f"note: {size.name}: {size.note}" for size in sizes if size.note]
     for size in sizes:
         if rows := _costs(size, None if in_full else _FUNCTIONS_SHOWN):
-            parts.append(f"{size.name}:\n{_aligned(_COST_HEADERS, rows, right=[0])}")
+            parts.append(f"{size.name}:\n{table(_COST_HEADERS, rows, right=[0])}")
     return "\n\n".join(parts)
-
-
-def _aligned(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[int]) -> str:
-    """A table whose `right` columns hold numbers."""
-    lines = [[*line] for line in (headers, *rows)]
-    for column in right:
-        width = max(len(line[column]) for line in lines)
-        for line in lines:
-            line[column] = line[column] and line[column].rjust(width)
-    return table(lines[0], lines[1:])
 
 
 def as_markdown(sizes: list[Size], against: str | None) -> str:
@@ -49,17 +39,10 @@ def as_markdown(sizes: list[Size], against: str | None) -> str:
 
 
 def as_json(sizes: list[Size], against: str | None) -> str:
+    keys = ("name", "used", "budget", "headroom", "percent", "status", "before", "change", "note")
     scripts = [
         {
-            "name": size.name,
-            "used": size.used,
-            "budget": size.budget,
-            "headroom": size.headroom,
-            "percent": _percent(size),
-            "status": size.status,
-            "before": size.before,
-            "change": size.change,
-            "note": size.note,
+            **{key: getattr(size, key) for key in keys},
             "functions": [
                 {"name": name, "file": place.file, "line": place.line, "characters": characters}
                 for name, place, characters in size.functions
@@ -71,10 +54,6 @@ def as_json(sizes: list[Size], against: str | None) -> str:
     return json.dumps({"against": against, "scripts": scripts}, indent=2)
 
 
-def _percent(size: Size) -> float | None:
-    return None if size.used is None or not size.budget else round(100 * size.used / size.budget, 1)
-
-
 def _number(value: int | None) -> str:
     return "" if value is None else f"{value:,}"
 
@@ -83,8 +62,7 @@ def _summary(sizes: list[Size]) -> tuple[list[str], list[list[str]]]:
     headers = ["Script", "Used", "Budget", "Headroom", "Of budget"]
     rows = []
     for size in sizes:
-        percent = _percent(size)
-        share = "" if percent is None else f"{percent:.1f}%"
+        share = "" if size.percent is None else f"{size.percent:.1f}%"
         share += " (over)" if (size.headroom or 0) < 0 else ""
         rows.append([size.name, *map(_number, (size.used, size.budget, size.headroom)), share])
     if any(size.status for size in sizes):

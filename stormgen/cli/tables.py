@@ -10,8 +10,8 @@ from stormgen.base.wiring import Signal, Wiring
 _UNWRAPPED = 1000  # columns, for a pipe or a file
 
 
-def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """Indented columns, less those that are empty. The last wraps to fit a console."""
+def table(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> str:
+    """Indented columns, less the empty ones. The last wraps to fit; `right` are aligned so."""
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -19,7 +19,9 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     kept = [index for index in range(len(headers)) if any(row[index] for row in rows)]
     grid = Table(box=None, padding=(0, 0, 0, 2))
     for index in kept:
-        grid.add_column(headers[index], overflow="fold")
+        grid.add_column(
+            headers[index], overflow="fold", justify="right" if index in right else "left"
+        )
     for row in rows:
         grid.add_row(*(Text(row[index]) for index in kept))
     width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else _UNWRAPPED

@@ -1,22 +1,19 @@
 """Building scripts into their files, once or after each change."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from stormgen.base.errors import StormgenError
 from stormgen.base.files import write_together
 from stormgen.base.outputs import require_separate
+from stormgen.base.watch import Dependencies
 from stormgen.jobs.build import Built, build_script, dependencies
 from stormgen.project.project import PROJECT_FILE, Project
 from stormgen.project.script import Script
-
-if TYPE_CHECKING:
-    from stormgen.base.watch import Dependencies
+from stormgen.sim.check import check_settings
 
 
 class Written(NamedTuple):
@@ -39,32 +36,37 @@ class Builder:
     results: dict[str, Built] = field(default_factory=dict)
     _states: dict[str, object] = field(default_factory=dict)
 
-    def run(self, project: Project, used: Dependencies | None) -> Iterator[Written | StormgenError]:
-        """Give the fault of each script that fails; if none does, write all and give each."""
-        scripts = project.scripts(self.overrides, self.names)
-        read = [path for script in scripts for path in dependencies(script)]
-        paths = {script.name: self._path(project, script) for script in scripts}
+    def run(
+        self, project: Project, used: Dependencies | None, report: Callable[[StormgenError], None]
+    ) -> Iterator[Written]:
+        """Write all and give each or, if any fails, none. Several faults each go to `report`."""
+        scripts = project.scripts(self.overrides, [*dict.fromkeys(self.names)])
+        read = [
+            project.root / PROJECT_FILE,
+            *(path for each in scripts for path in dependencies(each)),
+        ]
+        paths = [self._path(project, script) for script in scripts]
         if used:
             used.read([*read, *project.library_paths])
-            used.wrote(*filter(None, paths.values()))
-        read += [project.root / PROJECT_FILE, *project.source_files().values()]
-        require_separate(filter(None, (paths[script.name] for script in scripts)), read)
+            used.wrote(*filter(None, paths))
+        require_separate(filter(None, paths), [*read, *project.source_files().values()])
 
         states = {script.name: _state(script) for script in scripts}
         written, failed = [], []
-        for script in (
-            each for each in scripts if states[each.name] != self._states.get(each.name)
-        ):
+        for script, path in zip(scripts, paths, strict=True):
+            check_settings(project, script)
+            if states[script.name] == self._states.get(script.name):
+                continue
             try:
                 built = build_script(script, fit=not self.readable)
             except StormgenError as error:
                 if len(scripts) == 1:
                     raise
                 failed.append(script.name)
-                yield error
-                continue
-            content = script.source.text if self.readable else built.text.encode("ascii")
-            written += [Written(built, content, paths[script.name], self.results.get(script.name))]
+                report(error)
+            else:
+                content = script.source.text if self.readable else built.text.encode("ascii")
+                written.append(Written(built, content, path, self.results.get(script.name)))
         if failed:
             raise StormgenError(f"nothing was written, because of {', '.join(failed)}")
         write_together({each.path: each.content for each in written if each.path})

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
@@ -23,6 +22,7 @@ from stormgen.project.out_folder import require_up_to_date
 from stormgen.project.project import PROJECT_FILE, Project, load_project
 from stormgen.project.script import Script
 from stormgen.sandbox import ScriptError, check_syntax
+from stormgen.sim.check import check_settings
 from stormgen.templating.manifest import MANIFEST
 from stormgen.verify.minify import Minified
 from stormgen.verify.reference import MismatchError
@@ -58,11 +58,7 @@ class Checked:
             self.findings.append(Finding.of(rule, error))
 
 
-class _Job(NamedTuple):
-    """One script to check."""
-
-    root: Path  # of its project
-    name: str
+_Job = tuple[Path, str]  # a project's root, and one script to check
 
 
 def check_all(
@@ -91,18 +87,13 @@ def _jobs(
     if name is None or os.path.isfile(Path(name, PROJECT_FILE)):
         project = load_project(name or folder)
         about_project.findings += _stray_outputs(project)
-        return [_Job(project.root, each) for each in _names_of(project)]
+        return [(project.root, each) for each in _names_of(project)]
     project = project_for(name, folder)
-    if _is_folder_of_scripts(project, name):
+    is_folder = os.path.isdir(name) and not os.path.isfile(Path(name, MANIFEST))
+    if is_folder and name not in (*project.names, *project.catalog.names()):
         files = scripts_in(Path(name))
         return [job for file in files for job in _jobs(file, folder, about_project)]
-    return [_Job(project.root, script_behind(project, name))]
-
-
-def _is_folder_of_scripts(project: Project, name: str) -> bool:
-    if not os.path.isdir(name) or os.path.isfile(Path(name, MANIFEST)):
-        return False
-    return name not in project.names and name not in project.catalog.names()
+    return [(project.root, script_behind(project, name))]
 
 
 def _names_of(project: Project) -> Sequence[str]:
@@ -126,17 +117,19 @@ def _stray_outputs(project: Project) -> Iterator[Finding]:
 
 def _check(job: _Job) -> Checked:
     """A script of the project must be in out/. A template named alone is compared if it is."""
-    checked = Checked(job.name)
+    root, name = job
+    checked = Checked(name)
     # What a project's own reference prints is no part of the report.
     with checked.noting("source"), redirect_stdout(sys.stderr):
-        project = Project(job.root)
-        script = project.script(job.name)
+        project = Project(root)
+        script = project.script(name)
+        check_settings(project, script)
         is_listed = script.name in project.names and (
-            script.name == job.name or project.script(script.name).source == script.source
+            script.name == name or project.script(script.name).source == script.source
         )
         output = project.out_path(script.name)
         compares = is_listed or (script.template and os.path.isfile(output))
-        checked.name = script.name if is_listed or script.template else job.name
+        checked.name = script.name if is_listed or script.template else name
         _check_script(checked, script, project, output if compares else None)
     return checked
 

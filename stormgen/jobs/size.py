@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
+from stormgen.base.git import find_commit, mirror_at
 from stormgen.base.workers import parallel_map
 from stormgen.optimize import optimize
 from stormgen.project.lookup import script_behind
@@ -57,6 +59,14 @@ class Size:
         return None if self.used is None or self.budget is None else self.budget - self.used
 
     @property
+    def percent(self) -> float | None:
+        return (
+            None
+            if self.used is None or not self.budget
+            else round(100 * self.used / self.budget, 1)
+        )
+
+    @property
     def change(self) -> int | None:
         """Characters gained since the ref: all of a new script's, less all of a removed one's."""
         if self.status in (None, "unknown"):
@@ -89,12 +99,8 @@ def measure_sizes(
     ref, whose sources are built too, in a temporary folder. A named script that does not build
     raises its fault; any other has it as its `error`.
     """
-    wanted = dict.fromkeys(
-        script_behind(project, each) for each in names or project.default_names()
-    )
+    wanted = dict.fromkeys(map(partial(script_behind, project), names or project.default_names()))
     if against is not None:
-        from stormgen.base.git import find_commit
-
         find_commit(project.root, against)  # a wrong ref is refused before the builds
     sizes: dict[str, Size] = {}
     variants: list[_Variant] = []
@@ -109,9 +115,9 @@ def measure_sizes(
         if other_size is not None and size.used is not None:
             feature = FeatureSize(*variant.setting, other_size - size.used)
             sizes[variant.name] = replace(size, features=(*size.features, feature))
-    if against is None:
-        return [*sizes.values()]
-    return _compared(project, sizes, against, with_removed=not names)
+    if against is not None:
+        _compare(project, sizes, against, with_removed=not names)
+    return [*sizes.values()]
 
 
 def require_sound(
@@ -127,11 +133,8 @@ def require_sound(
         raise StormgenError(message, hint="shorten it, or raise --max-growth")
 
 
-def _compared(
-    project: Project, sizes: dict[str, Size], against: str, with_removed: bool
-) -> list[Size]:
-    from stormgen.base.git import mirror_at
-
+def _compare(project: Project, sizes: dict[str, Size], against: str, with_removed: bool) -> None:
+    """Give each of the sizes its change since the ref."""
     scripts = {name: project.script(name) for name, size in sizes.items() if not size.error}
     read = {path for script in scripts.values() for path in script.source.files}
     modules = {path for script in scripts.values() for path in script.source.files[1:]}
@@ -147,15 +150,12 @@ def _compared(
             else:
                 then = str(mirrored(Path(name)))
                 existed = os.path.isfile(then)
-            size = sizes[name]
-            sizes[name] = (
-                earlier.compare(size, script, then) if existed else replace(size, status="new")
-            )
+            new = replace(sizes[name], status="new")
+            sizes[name] = earlier.compare(new, script, then) if existed else new
         present = {name.casefold() for name in sizes}
         for name in earlier.names if with_removed else ():
             if name.casefold() not in present:
                 sizes[name] = earlier.compare(Size(name, None), None, name)
-    return [*sizes.values()]
 
 
 def _cause(error: StormgenError) -> str:
@@ -174,11 +174,9 @@ def _measure(job: tuple[Path, str, bool]) -> tuple[Size, list[_Variant]]:
         FunctionSize(function, script.source.place(line), characters)
         for function, line, characters in minified.optimized.functions
     )
+    settings = _other_values(script, every_option)
     variants = [
-        _Variant(
-            root, name, (key, script.params[key], other), script.source.text, minified.left_out
-        )
-        for key, other in _other_values(script, every_option)
+        _Variant(root, name, each, script.source.text, minified.left_out) for each in settings
     ]
     return Size(script.name, len(minified.text), script.budget, functions), variants
 
@@ -193,15 +191,15 @@ def _size_of(variant: _Variant) -> int | None:
     return None if text == variant.text else len(optimize(text, frozenset(variant.left_out)).text)
 
 
-def _other_values(script: Script, every_option: bool) -> Iterator[tuple[str, Any]]:
+def _other_values(script: Script, every_option: bool) -> Iterator[tuple[str, Any, Any]]:
     """Each switch flipped and each choice changed; or only those that would take a feature out."""
     for name, param in script.template.params.items() if script.template else ():
         value = script.params[name]
         if param.type == "boolean" and (value or every_option):
-            yield name, not value
+            yield name, value, not value
         elif param.type == "choice":
             others = param.choices if every_option else [param.default]
-            yield from ((name, other) for other in others if other != value)
+            yield from ((name, value, other) for other in others if other != value)
 
 
 class _Earlier:

@@ -16,7 +16,6 @@ from stormgen.base.errors import StormgenError
 from stormgen.base.game import SCRIPT_LIMIT
 from stormgen.base.outputs import require_file_name
 from stormgen.base.toml_file import TomlFile
-from stormgen.project.overrides import set_place as set_place
 from stormgen.templating.manifest import PidBlockSpec, Table
 
 Budget = Annotated[

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from stormgen.jobs.builder import Builder
 from stormgen.project.project import Project, load_project
 from stormgen.sandbox import Sandbox
 from stormgen.templating.catalog import BUILT_IN
@@ -14,6 +15,10 @@ HUD = {"src/hud.lua": 'size = "$$size"'}
 def load(root, text):
     write(root, {"stormgen.toml": text, **HUD})
     return Project(root)
+
+
+def build(root, settings):
+    return [*Builder((), {}, None, False).run(scale_project(root, settings), None, print)]
 
 
 @pytest.mark.parametrize(
@@ -65,13 +70,13 @@ def test_the_file_as_windows_editors_save_it(tmp_path, saved):
     ],
 )
 def test_a_mistake_is_reported_with_its_line_and_fix(tmp_path, line, words):
-    error = failure(scale_project, tmp_path, line + "\n# the end")
+    error = failure(build, tmp_path, line + "\n# the end")
     assert at(error) == ("stormgen.toml", 3 if words else 4)
     assert (words or "did you mean 'top_speed'?") in str(error)
 
 
 def test_a_value_out_of_its_range_is_reported_at_its_own_line(tmp_path):
-    error = failure(scale_project, tmp_path, "[airframes.slow]\ntop_speed = -1")
+    error = failure(build, tmp_path, "[airframes.slow]\ntop_speed = -1")
     assert (at(error), "top_speed must be from" in error.message) == (("stormgen.toml", 4), True)
 
 
