@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from stormgen.base.game import TICKS_PER_SECOND
@@ -35,7 +35,7 @@ def lint_source(source: Source, properties: Properties | None = None) -> list[Fi
     """
     explainer = Explainer(source, properties or {})
     findings = read_for_faults(source, explainer.properties)
-    findings += filter(_Known(findings).is_new, findings_at_rest(explainer, _SHORT_REST))
+    findings += filter(_repeat_filter(findings), findings_at_rest(explainer, _SHORT_REST))
     return unsilenced(findings, source)
 
 
@@ -48,9 +48,9 @@ def lint_script(script: Script) -> list[Finding]:
     random_runs = RandomRuns(explainer)
     texts = [value.encode() for value in script.params.values() if isinstance(value, str)]
     findings = read_for_faults(source, properties, texts)
-    known = _Known(findings)
-    findings += filter(known.is_new, findings_at_rest(explainer, _FULL_REST))
-    findings += random_runs.findings(known.is_new)
+    is_new = _repeat_filter(findings)
+    findings += filter(is_new, findings_at_rest(explainer, _FULL_REST))
+    findings += random_runs.findings(is_new)
     return unsilenced(findings, source)
 
 
@@ -67,18 +67,12 @@ def read_for_faults(
     return analysis.findings
 
 
-class _Known:
-    """Keeps a run from reporting what reading, or an earlier run, has found on that line."""
+def _repeat_filter(read: list[Finding]) -> Callable[[Finding], bool]:
+    """A test that fails what reading, or an earlier run, has found on the same line."""
 
-    def __init__(self, read: list[Finding]) -> None:
-        self._keys = set(map(self._key, errors_in(read)))
-
-    def is_new(self, finding: Finding) -> bool:
-        is_new = self._key(finding) not in self._keys
-        self._keys.add(self._key(finding))
-        return is_new
-
-    @staticmethod
-    def _key(finding: Finding) -> tuple[str, str]:
+    def key(finding: Finding) -> tuple[str, str]:
         rule = "runtime-error" if finding.rule in _STOP_THE_SCRIPT else finding.rule
         return rule, str(finding.place)
+
+    first = {key(finding): finding for finding in errors_in(read)}
+    return lambda finding: first.setdefault(key(finding), finding) is finding

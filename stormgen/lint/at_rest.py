@@ -80,10 +80,7 @@ def _property_hooks(nth_number: Callable[[float], float], toggle: bool) -> Hooks
 
 def _persists(mishap: Mishap, reruns: list[list[Mishap]]) -> bool:
     """Whether other runs had it too. One that something else stopped sooner says nothing."""
-    verdicts = []
-    for rerun in reruns:
-        if any(each.key == mishap.key for each in rerun):
-            verdicts.append(True)
-        elif not any(each.is_fatal and each.tick <= mishap.tick for each in rerun):
-            verdicts.append(False)
-    return bool(verdicts) and all(verdicts)
+    with_it = [rerun for rerun in reruns if any(each.key == mishap.key for each in rerun)]
+    others = (rerun for rerun in reruns if rerun not in with_it)
+    stopped = (any(e.is_fatal and e.tick <= mishap.tick for e in rerun) for rerun in others)
+    return bool(with_it) and all(stopped)

@@ -1,34 +1,10 @@
 """One walk over a script: its expressions, the conditions they run under, and what it assigns."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from stormgen.lua.nodes import (
-    Assign,
-    Binary,
-    Block,
-    Break,
-    Call,
-    Const,
-    Do,
-    Expr,
-    Function,
-    Goto,
-    If,
-    Index,
-    Label,
-    Local,
-    Logic,
-    Loop,
-    Name,
-    NoKey,
-    Repeat,
-    Return,
-    Stmt,
-    Symbol,
-    Table,
-    Unary,
-    While,
-)
+from stormgen.lua import nodes
+from stormgen.lua.nodes import Call, Const, Expr, Function, Index, Loop, Name, Symbol
 from stormgen.lua.queries import spreads, string_of
 
 NIL = Const(None)
@@ -46,27 +22,18 @@ class Home(NamedTuple):
     table: Expr | None = None
 
 
+@dataclass(eq=False, slots=True)
 class Branch:
     """Code that runs when its parent does and `condition` has the truth `wanted`.
 
     A function's body has no parent. With no condition and no loop, the terms are not known.
     """
 
-    __slots__ = ("condition", "function", "loop", "parent", "wanted")
-
-    def __init__(
-        self,
-        function: Function,
-        parent: "Branch | None" = None,
-        condition: Expr | None = None,
-        wanted: bool = True,
-        loop: Loop | None = None,
-    ) -> None:
-        self.function = function
-        self.parent = parent
-        self.condition = condition
-        self.wanted = wanted
-        self.loop = loop
+    function: Function
+    parent: "Branch | None" = None
+    condition: Expr | None = None
+    wanted: bool = True
+    loop: Loop | None = None
 
     def loops(self) -> tuple[list[Loop], bool]:
         """The loops directly around this code, and whether they are all that it is inside."""
@@ -90,7 +57,7 @@ def strict_operands(node: Expr) -> list[tuple[Expr, str]]:
         return [(node.args[0], "indexing of")]
     if isinstance(node, Call):
         return [(node.args[0], "a call of")]
-    if isinstance(node, Binary | Unary) and node.op not in ("==", "~=", "not"):
+    if isinstance(node, nodes.Binary | nodes.Unary) and node.op not in ("==", "~=", "not"):
         return [(operand, _USES.get(node.op, "arithmetic on")) for operand in node.args]
     return []
 
@@ -111,7 +78,7 @@ class ScriptIndex:
         self.reads: dict[Symbol, int] = {}
         self.calls: dict[Symbol, list[Call]] = {}  # those that name the variable itself
         self.parameters: dict[Symbol, tuple[Function, int]] = {}  # with the position
-        self.returns: dict[Function, list[Return]] = {}
+        self.returns: dict[Function, list[nodes.Return]] = {}
         self.left_early: set[Loop] = set()
         self._jumps = 0
         self._function(chunk)
@@ -128,60 +95,56 @@ class ScriptIndex:
         self._block(function.body, self.branches[-1])
         self._jumps = jumps
 
-    def _within(
-        self,
-        parent: Branch,
-        condition: Expr | None = None,
-        wanted: bool = True,
-        loop: Loop | None = None,
-    ) -> Branch:
-        self.branches.append(Branch(parent.function, parent, condition, wanted, loop))
+    def _within(self, parent: Branch, **terms: Any) -> Branch:
+        self.branches.append(Branch(parent.function, parent, **terms))
         return self.branches[-1]
 
-    def _block(self, block: Block, entry: Branch) -> None:
+    def _block(self, block: nodes.Block, entry: Branch) -> None:
         branch = entry
         for stmt in block:
             jumps = self._jumps
             self._statement(stmt, branch)
-            if isinstance(stmt, Label):
+            if isinstance(stmt, nodes.Label):
                 branch = self._within(entry)
             elif self._jumps != jumps:
                 branch = self._after_jump(stmt, branch)
 
-    def _after_jump(self, stmt: Stmt, branch: Branch) -> Branch:
+    def _after_jump(self, stmt: nodes.Stmt, branch: Branch) -> Branch:
         """The terms on which the code runs that follows a statement with a jump in it."""
-        if isinstance(stmt, If):
+        if isinstance(stmt, nodes.If):
             for wanted, block in zip((False, True), stmt.blocks, strict=True):
-                if block and isinstance(block[-1], Return | Break | Goto):
-                    return self._within(branch, stmt.exprs[0], wanted)
+                if block and isinstance(block[-1], nodes.Return | nodes.Break | nodes.Goto):
+                    return self._within(branch, condition=stmt.exprs[0], wanted=wanted)
         return self._within(branch)
 
-    def _statement(self, stmt: Stmt, branch: Branch) -> None:
+    def _statement(self, stmt: nodes.Stmt, branch: Branch) -> None:
         for expr in stmt.exprs:
             self._expression(expr, branch)
-        if isinstance(stmt, Assign | Local):
+        if isinstance(stmt, nodes.Assign | nodes.Local):
             for position, target in enumerate(stmt.targets):
-                self._store(target, nth(stmt.exprs, position), isinstance(stmt, Local), branch)
-        elif isinstance(stmt, If):
+                self._store(
+                    target, nth(stmt.exprs, position), isinstance(stmt, nodes.Local), branch
+                )
+        elif isinstance(stmt, nodes.If):
             for wanted, block in zip((True, False), stmt.blocks, strict=True):
                 if block:
-                    self._block(block, self._within(branch, stmt.exprs[0], wanted))
+                    self._block(block, self._within(branch, condition=stmt.exprs[0], wanted=wanted))
         elif isinstance(stmt, Loop):
             self._loop(stmt, branch)
-        elif isinstance(stmt, Do):
+        elif isinstance(stmt, nodes.Do):
             self._block(stmt.blocks[0], branch)
-        elif isinstance(stmt, Return | Break | Goto):
+        elif isinstance(stmt, nodes.Return | nodes.Break | nodes.Goto):
             self._jumps += 1
-            if isinstance(stmt, Return):
+            if isinstance(stmt, nodes.Return):
                 self.returns[branch.function].append(stmt)
 
     def _loop(self, loop: Loop, branch: Branch) -> None:
         for variable in loop.targets:
             self._store(variable, ANYTHING, True, branch)
         jumps = self._jumps
-        if isinstance(loop, While):
-            branch = self._within(branch, loop.exprs[0])
-        elif not isinstance(loop, Repeat):
+        if isinstance(loop, nodes.While):
+            branch = self._within(branch, condition=loop.exprs[0])
+        elif not isinstance(loop, nodes.Repeat):
             branch = self._within(branch, loop=loop)
         self._block(loop.blocks[0], branch)
         if self._jumps != jumps:
@@ -203,7 +166,7 @@ class ScriptIndex:
         if name := string_of(key):
             self.fields.setdefault(name, []).append((table, value))
             self._homes[value] = Home(name, table)
-        elif not isinstance(key, NoKey | Const):
+        elif not isinstance(key, nodes.NoKey | Const):
             self._expression(key, branch)
             self.fields.setdefault(COMPUTED_KEY, []).append((table, value))
 
@@ -213,10 +176,11 @@ class ScriptIndex:
             self.reads[node.symbol] = self.reads.get(node.symbol, 0) + 1
         elif isinstance(node, Function):
             self._function(node)
-        elif isinstance(node, Logic):
-            self._expression(node.args[0], branch)
-            self._expression(node.args[1], self._within(branch, node.args[0], node.op == "and"))
-        elif isinstance(node, Table):
+        elif isinstance(node, nodes.Logic):
+            left, right = node.args
+            self._expression(left, branch)
+            self._expression(right, self._within(branch, condition=left, wanted=node.op == "and"))
+        elif isinstance(node, nodes.Table):
             for key, value in zip(node.args[::2], node.args[1::2], strict=True):
                 self._field(node, key, value, branch)
                 if string_of(key):

@@ -50,21 +50,18 @@ class NanTracer:
 
         def on_output(number: object = None, value: object = None, *_: object) -> None:
             if isinstance(value, float) and math.isnan(value):
-                marks.setdefault(str(number).partition(".")[0], _mark_of(value))
+                (bits,) = struct.unpack("<Q", struct.pack("<d", value))
+                marks.setdefault(str(number).partition(".")[0], bits)
 
         hooks: Hooks = {NAN_HOOK: _nan_with, "output.setNumber": on_output}
         with suppress(StormgenError):  # the copy may nest too deeply for Lua
             playback._replace(source=self._marked, hooks=hooks).play(events)
-        mark = marks.get(channel, 0)
+        mark = marks.get(channel, 0) & _MARK_BITS
         if not 1 <= mark <= len(self._operations):
             return finding
         cause, place = self._operations[mark - 1]
         message = f"{finding.message}: it comes from {cause}, at {place}"
         return finding._replace(message=message, related=place)
-
-
-def _mark_of(nan: float) -> int:
-    return int.from_bytes(struct.pack("<d", nan), "little") & _MARK_BITS
 
 
 def _nan_with(mark: int) -> float:

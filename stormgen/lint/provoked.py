@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import Finding
 from stormgen.lint.playback import Mishap, Playback
-from stormgen.sandbox.events import Event, Input, Tick, inputs_in_words, ticks_in
+from stormgen.sandbox.events import Event, Input, Tick, inputs_in_words
 from stormgen.sandbox.replay import RecordedRun
 from stormgen.sandbox.runtime import Properties
 from stormgen.verify.exploration import Exploration
@@ -43,7 +43,7 @@ class RandomRuns:
         for found in playback.play(whole):
             if self._counts(found, invented) and is_new(explainer.explain(found)):
                 mishap, events = self._cut_down(playback, whole, found)
-                terms = inputs_in_words(ticks_in(events), invented)
+                terms = inputs_in_words(_ticks_in(events), invented)
                 finding = explainer.explain(mishap, "warning", terms)
                 yield explainer.with_cause(finding, mishap, playback, events)
 
@@ -90,11 +90,15 @@ class RandomRuns:
                 drop(inputs[len(inputs) // 2 :])
 
         events = events[: mishap.played]
-        last = ticks_in(events)[-1:] or [Tick({})]
+        last = _ticks_in(events)[-1:] or [Tick({})]
         attempt([last[0] if isinstance(event, Tick) else event for event in events])
-        if used := sorted({each for tick in ticks_in(events) for each in tick.inputs}):
+        if used := sorted({each for tick in _ticks_in(events) for each in tick.inputs}):
             drop(used)
         return mishap, events
+
+
+def _ticks_in(events: list[Event]) -> list[Tick]:
+    return [event for event in events if isinstance(event, Tick)]
 
 
 def _without(events: list[Event], inputs: Collection[Input]) -> list[Event]:

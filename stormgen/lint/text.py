@@ -34,9 +34,7 @@ def find_non_ascii(analysis: Analysis, filled_in: Collection[bytes]) -> None:
 
 def _typed_strings(text: bytes) -> set[tuple[int, object]]:
     """The line and value of each string that has non-ASCII characters as it is written."""
-    if text.isascii():
-        return set()
-    pieces = (found[0] for found in STRING_OR_COMMENT.finditer(text))
-    if all(piece.isascii() or piece.startswith(b"--") for piece in pieces):
+    pieces = () if text.isascii() else STRING_OR_COMMENT.finditer(text)
+    if all(piece[0].isascii() or piece[0].startswith(b"--") for piece in pieces):
         return set()
     return {(token.line, token.value) for token in tokenize(text) if not token.text.isascii()}

@@ -11,19 +11,8 @@ from typing import Any, NamedTuple
 from stormgen.base.game import API, CALLBACKS, GLOBALS, LIBRARIES, STANDARD
 from stormgen.lint.index import ANYTHING, COMPUTED_KEY, NIL, ScriptIndex, nth, strict_operands
 from stormgen.lint.replacements import REPLACEMENTS
-from stormgen.lua.nodes import (
-    Binary,
-    Call,
-    Const,
-    Expr,
-    Function,
-    Index,
-    Logic,
-    Name,
-    Symbol,
-    Table,
-    Unary,
-)
+from stormgen.lua import nodes
+from stormgen.lua.nodes import Call, Const, Expr, Function, Index, Name, Symbol, Table
 from stormgen.lua.queries import EXACT_INTEGERS, arguments, literal_truth, number_of, string_of
 
 
@@ -126,13 +115,13 @@ class Values:
         """The value of an expression when some variables have the values in `bound`."""
         if isinstance(node, Name) and node.symbol in bound:
             return bound[node.symbol]
-        if isinstance(node, Unary | Binary):
+        if isinstance(node, nodes.Unary | nodes.Binary):
             return self._evaluate(node, lambda operand: self.given(operand, bound))
         return self.of(node)
 
     def truth(self, node: Expr) -> bool | None:
         """Whether a condition always holds, never does, or may do either."""
-        if isinstance(node, Logic) and self.truth(node.args[1]) is (node.op == "or"):
+        if isinstance(node, nodes.Logic) and self.truth(node.args[1]) is (node.op == "or"):
             return node.op == "or"
         value = self.of(node)
         if _is_false(value):
@@ -162,16 +151,16 @@ class Values:
             return self._variable(node.symbol)
         if isinstance(node, Index):
             return self._member(node)
-        if isinstance(node, Logic):
+        if isinstance(node, nodes.Logic):
             left = self.truth(node.args[0])
             return UNKNOWN if left is None else of(node.args[left == (node.op == "and")])
-        if isinstance(node, Unary) and node.op == "not":
+        if isinstance(node, nodes.Unary) and node.op == "not":
             holds = self.truth(node.args[0])
             return UNKNOWN if holds is None else Const(not holds)
-        if isinstance(node, Unary) and node.op == "-":
+        if isinstance(node, nodes.Unary) and node.op == "-":
             number = number_of(of(node.args[0]))
             return UNKNOWN if number is None else Const(-number)
-        if isinstance(node, Binary):
+        if isinstance(node, nodes.Binary):
             left_value, right_value = of(node.args[0]), of(node.args[1])
             if node.op in ("==", "~=") and _is_nil(right_value) and self.truth(node.args[0]):
                 return Const(node.op == "~=")

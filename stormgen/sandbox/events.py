@@ -30,10 +30,6 @@ class Reply(NamedTuple):
 Event = Tick | Draw | Reply
 
 
-def ticks_in(events: Sequence[Event]) -> list[Tick]:
-    return [event for event in events if isinstance(event, Tick)]
-
-
 def moment(event: Event, tick: int) -> str:
     """When an event happened, as in "on tick 3". `tick` is how many ticks had begun."""
     after = f"after tick {tick}" if tick else "before the first tick"

@@ -4,16 +4,7 @@ from typing import Any
 
 from stormgen.base.game import CHANNELS
 from stormgen.base.source import Source
-from stormgen.sandbox.events import (
-    Draw,
-    Event,
-    Input,
-    Reply,
-    Tick,
-    inputs_in_words,
-    moment,
-    ticks_in,
-)
+from stormgen.sandbox.events import Draw, Event, Input, Reply, Tick, inputs_in_words, moment
 from stormgen.sandbox.packing import unpack_composite
 from stormgen.sandbox.records import read_call
 from stormgen.sandbox.runtime import Properties, Runtime, ScriptError, from_lua, script_error
@@ -66,7 +57,7 @@ class RecordedRun:
         else:
             what = "{} is {} in the source and {} in the result".format(*_unlike(found))
         events = self.events()[: found[b"at"] - 1]
-        ticks = ticks_in(events)
+        ticks = [event for event in events if isinstance(event, Tick)]
         when = moment(events[-1], len(ticks)) if events else "at the top level"
         return f"{when}, {what} ({inputs_in_words(ticks[-1:], self.invented)})"
 

@@ -24,6 +24,7 @@ CALL_LIMIT = 200_000  # recorded calls: four for each pixel of the largest monit
 MEMORY_LIMIT = 48 << 20  # bytes that a script may keep; twice that may be in use for a moment
 
 _HOST = Path(__file__).with_name("host")
+_read = cache(Path.read_bytes)
 _CORE = ("guard", "order", "patterns", "library", "game")
 
 _LOADER = b"""
@@ -68,11 +69,6 @@ class RunawayError(ScriptError):
     runaway = ""  # "time", "calls", "memory" or "recursion"
 
 
-def float32(value: float) -> float:
-    """The nearest value that a channel can carry; infinity if it is too large."""
-    return array("f", [value])[0]
-
-
 def script_error(source: Source, failure: Any, callback: str = "", tick: int = 0) -> ScriptError:
     """The error for a failure that the guard described."""
     place = place_of(source, failure[b"line"])
@@ -85,11 +81,6 @@ def script_error(source: Source, failure: Any, callback: str = "", tick: int = 0
         error = ScriptError(to_text(failure[b"message"]), place)
     error.callback, error.tick = callback, tick
     return error
-
-
-@cache
-def _read(path: Path) -> bytes:
-    return path.read_bytes()
 
 
 class Runtime:
@@ -147,7 +138,7 @@ class Runtime:
         """Property values as the game gives them: numbers are floats, of a channel's precision."""
         return self.to_lua(
             {
-                label: value if isinstance(value, bool | str) else float32(value)
+                label: value if isinstance(value, bool | str) else array("f", [value])[0]
                 for label, value in properties.items()
             }
         )

@@ -39,9 +39,8 @@ class Exploration:
 
     def run_ahead(self) -> None:
         """Start the steered runs in a thread. It makes one call of Lua, which frees the GIL."""
-        self._worker = Thread(
-            target=lambda: self._ahead.extend(self._explorer[b"first_runs"]().values()), daemon=True
-        )
+        first_runs, ahead = self._explorer[b"first_runs"], self._ahead
+        self._worker = Thread(target=lambda: ahead.extend(first_runs().values()), daemon=True)
         self._worker.start()
 
     def wait(self) -> None:
@@ -52,17 +51,13 @@ class Exploration:
     def steered_runs(self) -> Iterator[RecordedRun]:
         """A run at rest, then others until the effort is spent."""
         self.wait()
-        while self._ahead:
-            yield self._decoded(self._ahead.pop(0))
-        yield from map(self._decoded, iter(self._explorer[b"next_run"], None))
+        while table := self._ahead.pop(0) if self._ahead else self._explorer[b"next_run"]():
+            yield RecordedRun(self.runtime, self.source, table)
 
     def given_run(self, inputs: Sequence[Composite]) -> RecordedRun:
         """A run of one tick for each of these inputs."""
         packed = b"".join(pack_composite(*each) for each in inputs)
-        return self._decoded(self._explorer[b"given_run"](packed))
-
-    def _decoded(self, table: Any) -> RecordedRun:
-        return RecordedRun(self.runtime, self.source, table)
+        return RecordedRun(self.runtime, self.source, self._explorer[b"given_run"](packed))
 
     @property
     def ticks(self) -> int:

@@ -64,10 +64,8 @@ class Model:
 
 
 def _invert(signals: Sequence[Signal], values: dict[str, Any]) -> dict[str, Any]:
-    for signal in signals:
-        if signal.inverted and signal.name in values:
-            values[signal.name] = _negated(values[signal.name], signal.kind)
-    return values
+    inverted = (each for each in signals if each.inverted and each.name in values)
+    return values | {each.name: _negated(values[each.name], each.kind) for each in inverted}
 
 
 def _negated(value: Any, kind: str) -> Any:
@@ -119,9 +117,8 @@ def _blaming(template: Template, file: Path | None) -> Iterator[None]:
         else:
             place = template.file.place("reference")
         if isinstance(error, StormgenError):
-            raise StormgenError(
-                f"the reference failed: {error.message}", place, error.hint
-            ) from None
+            message = f"the reference failed: {error.message}"
+            raise StormgenError(message, place, error.hint) from None
         hint = "it must take every finite input, all zeros included, and return a dict of outputs"
         if isinstance(error, ImportError):
             hint = "a reference is one file, and can import only installed packages"
