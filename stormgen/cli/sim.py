@@ -1,18 +1,12 @@
 """`stormgen sim`: fly a script, and say how it did and what is wrong with it."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from stormgen.cli.flying import flying_options, for_prepare, progress_bar
-
-if TYPE_CHECKING:
-    from stormgen.sim.engine.results import Results
-    from stormgen.sim.engine.setup import Setup
 
 
 @click.command("sim")
@@ -51,6 +45,7 @@ def command(
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise click.BadParameter("its name must end in .html", param_hint="--report")
 
+    from stormgen.cli.flying_report import describe_flights
     from stormgen.jobs.sim import prepare
     from stormgen.sim.engine.setup import SHOTS
     from stormgen.sim.report.diagnose import SUSPECT, diagnose
@@ -65,7 +60,7 @@ def command(
     else:
         results = setup.trace([shot])[0].result
     if form == "text":
-        click.echo(_describe(setup, results))
+        click.echo(describe_flights(setup, results))
     with progress_bar("looking for mistakes", None):
         diagnoses = diagnose(setup, results, workers)
     if form == "json":
@@ -83,53 +78,3 @@ def command(
 
         write_atomically(report, report_page(setup, results, diagnoses).encode())
         click.echo(f"wrote {shown(report)}", err=True)
-
-
-def _describe(setup: Setup, results: Results) -> str:
-    from stormgen.sim.report import summary
-
-    lines = [summary.title(setup), ""]
-    lines += _one_shot(setup, results) if len(results) == 1 else _batch(setup, results)
-    if bursts := summary.detonations(results):
-        away = summary.distance(bursts["median_range"], results.unit)
-        lines.append(f"Detonated: {bursts['shots']:,}, at a median of {away} from the target")
-    return "\n".join(lines)
-
-
-def _batch(setup: Setup, results: Results) -> list[str]:
-    from stormgen.cli.tables import table
-    from stormgen.sim.report import summary
-
-    rows = [["all", *summary.row(results)]]
-    for kind, parts in setup.conditions.plant.breakdowns(results).items():
-        label = "target" if kind == "motion" else kind
-        rows += [[f"{label} {name}", *summary.row(part)] for name, part in parts.items()]
-    lines = [
-        table(("", *summary.HEADERS), rows),
-        "",
-        f"Hit {summary.percent(results)} within {results.hit_radius:g} {results.unit}",
-    ]
-    if endings := results.endings():
-        counts = ", ".join(f"{count:,} {ending}" for ending, count in endings.items())
-        worst = ", ".join(map(str, summary.worst_shots(results)))
-        lines.append(f"Missed: {counts}. Worst, to fly again with --shot: {worst}")
-    return lines
-
-
-def _one_shot(setup: Setup, results: Results) -> list[str]:
-    from stormgen.cli.tables import table
-    from stormgen.sim.report import summary
-
-    shot, plant = int(results.shot[0]), setup.conditions.plant
-    rows = [("motion", motion) for motion in plant.breakdowns(results).get("motion", ())]
-    rows += [
-        (name, f"{value:.4g} {unit}")
-        for name, (value, unit) in plant.drawn(setup.conditions.draws([shot])).items()
-    ]
-    verdict = f"Missed ({next(iter(results.endings()))})" if results.endings() else "Hit"
-    miss = summary.distance(results.miss[0], results.unit)
-    return [
-        table((f"Shot {shot}", ""), rows),
-        "",
-        f"{verdict}: {miss} after {results.time[0]:.1f} s",
-    ]

@@ -10,10 +10,7 @@ from stormgen.sim.engine.signal_path import Entry
 _SHOTS = 4  # one for each way that a target moves
 
 
-def record_inputs(
-    script: Controller, wiring: Wiring, plant: str, *, seed: int = 0
-) -> list[list[Composite]]:
+def record_inputs(script: Controller, wiring: Wiring, plant: str) -> list[list[Composite]]:
     """What the script read on each tick of each flight. An error in the script is raised."""
-    conditions = find_plant(plant).short_conditions(seed)
-    flights = fly_traced(Entry(script, wiring), conditions, range(_SHOTS))
+    flights = fly_traced(Entry(script, wiring), find_plant(plant).short_conditions(), range(_SHOTS))
     return [list(flight.inputs) for flight in flights]

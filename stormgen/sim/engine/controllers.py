@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby
-from operator import itemgetter
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from stormgen.base.game import CHANNELS, Composite
 from stormgen.base.source import Source
-from stormgen.base.wiring import Property, Signal
+from stormgen.base.wiring import Signal, Wiring
 from stormgen.sandbox import RunawayError, SandboxBatch, ScriptError
 from stormgen.sim.engine.lockstep import Array
 
@@ -44,7 +42,8 @@ def channels(signals: Sequence[Signal]) -> list[Channel]:
 class _Layout:
     """Which rows are numbers and which are booleans, and their channels."""
 
-    def __init__(self, carried: Sequence[Channel]) -> None:
+    def __init__(self, signals: Sequence[Signal]) -> None:
+        carried = channels(signals)
         self.width = len(carried)
         is_number = np.array([channel.kind == "number" for channel in carried], bool)
         numbers = np.array([channel.number for channel in carried], np.uint32)
@@ -53,45 +52,43 @@ class _Layout:
         self.bits = numbers[~is_number] - 1
 
 
-def composites(ticks: Array, columns: Sequence[Channel]) -> list[Composite]:
-    """An array with a row for each tick and the given columns, as composite signals."""
-    layout = _Layout(columns)
+def composites(ticks: Array, signals: Sequence[Signal]) -> list[Composite]:
+    """An array with a row for each tick and a column for each channel, as composite signals."""
+    layout = _Layout(signals)
     numbers, booleans = np.zeros((len(ticks), CHANNELS)), np.zeros((len(ticks), CHANNELS), bool)
     numbers[:, np.array(layout.number_channels, int) - 1] = ticks[:, layout.numbers]
     booleans[:, layout.bits] = ticks[:, layout.booleans]
     return list(map(Composite, map(tuple, numbers.tolist()), map(tuple, booleans.tolist())))
 
 
-class _Group:
-    """The instances of one script."""
+class Instances:
+    """An instance of a script for each seed with the first set of properties, then with the next.
 
-    def __init__(
-        self,
-        script: Controller,
-        property_sets: Sequence[Sequence[Property]],
-        seeds: Sequence[int],
-        inputs: Sequence[Channel],
-        outputs: Sequence[Channel],
-        first: int,
-    ) -> None:
-        """An instance for each seed with the first set of properties, then with the next."""
-        values = [{each.label: each.default for each in chosen} for chosen in property_sets]
-        self._first = first  # the place of its first instance
-        self._in, self._out = _Layout(inputs), _Layout(outputs)
+    They keep their places for good, while the arrays of the shots shrink.
+    """
+
+    def __init__(self, script: Controller, wirings: Sequence[Wiring], seeds: Sequence[int]) -> None:
+        self._in, self._out = _Layout(wirings[0].inputs), _Layout(wirings[0].outputs)
+        values = [{each.label: each.default for each in wiring.properties} for wiring in wirings]
+        self._inputs = np.zeros((len(values) * len(seeds), self._in.width), np.float32)
         try:
             self._batch = SandboxBatch(
                 script,
-                len(values) * len(seeds),
+                len(self._inputs),
                 [each for each in values for _ in seeds],
                 inputs=self._in.number_channels,
                 outputs=self._out.number_channels,
                 seed=[*seeds] * len(values),
             )
         except RunawayError as error:
-            raise Stopped(error, first) from None
+            raise Stopped(error, 0) from None
 
-    def step(self, inputs: Array, active: Array) -> Array:
-        masks = None
+    def step(self, places: Array, running: Array, readings: Array) -> Array:
+        """Tick the instances at `places` that are `running`, and give their outputs."""
+        inputs, masks = self._inputs, None
+        inputs[places] = readings.T
+        active = np.zeros(len(inputs), bool)
+        active[places] = running
         if len(self._in.booleans):
             bits = inputs[:, self._in.booleans].astype(np.uint32) << self._in.bits
             masks = bits.sum(axis=1, dtype=np.uint32).tobytes()
@@ -99,45 +96,10 @@ class _Group:
         with suppress(RunawayError):  # it is among the errors too
             numbers, booleans = self._batch.tick(inputs.tobytes(), masks, active.tobytes())
         for instance, error in self._batch.errors.items():
-            raise Stopped(error, self._first + instance)
-        written = np.frombuffer(numbers, np.float32).reshape(len(active), -1)
-        if not len(self._out.booleans):
-            return written
+            raise Stopped(error, instance)
         outputs = np.empty((len(active), self._out.width), np.float32)
-        outputs[:, self._out.numbers] = written
-        flags = np.frombuffer(booleans, np.uint32)[:, None] >> self._out.bits
-        outputs[:, self._out.booleans] = flags & 1
-        return outputs
-
-
-class Instances:
-    """An instance of each controller for each of `seeds`. They keep their places for good."""
-
-    def __init__(
-        self,
-        controllers: Sequence[tuple[Controller, Sequence[Property]]],
-        seeds: Sequence[int],
-        inputs: Sequence[Channel],
-        outputs: Sequence[Channel],
-    ) -> None:
-        # Entries that share a script share a sandbox, as a tick of each sandbox has a fixed cost.
-        self._groups: list[tuple[slice, _Group]] = []
-        count = 0
-        for controller, alike in groupby(controllers, itemgetter(0)):
-            property_sets = [properties for _, properties in alike]
-            own = slice(count, count + len(property_sets) * len(seeds))
-            group = _Group(controller, property_sets, seeds, inputs, outputs, count)
-            self._groups.append((own, group))
-            count = own.stop
-        self._inputs = np.zeros((count, len(inputs)), np.float32)
-        self._outputs = np.zeros((count, len(outputs)), np.float32)
-
-    def step(self, places: Array, running: Array, inputs: Array) -> Array:
-        """Tick the instances at `places` that are `running`, and give their outputs."""
-        self._inputs[places] = inputs.T
-        active = np.zeros(len(self._inputs), bool)
-        active[places] = running
-        for own, group in self._groups:
-            if np.count_nonzero(active[own]):
-                self._outputs[own] = group.step(self._inputs[own], active[own])
-        return self._outputs.take(places, axis=0).T
+        outputs[:, self._out.numbers] = np.frombuffer(numbers, np.float32).reshape(len(active), -1)
+        if len(self._out.booleans):
+            flags = np.frombuffer(booleans, np.uint32)[:, None] >> self._out.bits
+            outputs[:, self._out.booleans] = flags & 1
+        return outputs.take(places, axis=0).T

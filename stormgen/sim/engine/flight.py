@@ -1,6 +1,6 @@
 """The closed loop: some shots flown in lock step, in this process."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -60,14 +60,18 @@ class _Loop(Lockstep):
         self.running = np.ones(draws.count, bool)
         self.results = Results.blank(draws, kind.unit)
 
-    def tick(self, tick: int) -> None:
-        plant = self.plant
-        plant.step(tick, self.path.tick(tick, plant.read(tick), self.running))
-        self.activity.watch(plant)
-        ended = plant.over(tick) & self.running
-        if np.count_nonzero(ended):
-            self.running &= ~ended
-            self._file(tick, ended)
+    def ticks(self) -> Iterator[int]:
+        """Advance every shot, a tick at a time, until all have ended."""
+        plant, tick = self.plant, 0
+        with np.errstate(all="ignore"):  # a script may well drive a PID block to infinity
+            while self.running.any():
+                plant.step(tick, self.path.tick(tick, plant.read(tick), self.running))
+                self.activity.watch(plant)
+                if (ended := plant.over(tick) & self.running).any():
+                    self.running &= ~ended
+                    self._file(tick, ended)
+                yield tick
+                tick += 1
 
     def _file(self, tick: int, ended: Array) -> None:
         """Put the figures of the shots that have just ended into the results."""
@@ -94,11 +98,15 @@ def fly_together(
 ) -> list[Results]:
     """Fly the same shots with each entry."""
     try:
-        results = _fly(entries, conditions, shots)
+        loop = _Loop(entries, conditions, shots)
+        for _ in loop.ticks():
+            if np.count_nonzero(loop.running) < len(loop.running) * (1 - _WASTE):
+                loop.keep(loop.running)
     except Stopped as stopped:
         error, (entry, shot) = stopped.error, divmod(stopped.place, len(shots))
     else:
-        return [results[at : at + len(shots)] for at in range(0, len(results), len(shots))]
+        starts = range(0, len(loop.results), len(shots))
+        return [loop.results[start : start + len(shots)] for start in starts]
 
     _raise_alone(entries[entry], conditions, shots[shot])
     crowded = len(entries) * len(shots) > 1
@@ -110,18 +118,6 @@ def fly_together(
     halves = shots[: len(shots) // 2], shots[len(shots) // 2 :]
     flown = [fly_together(entries, conditions, half) for half in halves]
     return [Results.join(parts) for parts in zip(*flown, strict=True)]
-
-
-def _fly(entries: Sequence[Entry], conditions: Conditions, shots: Sequence[int]) -> Results:
-    loop = _Loop(entries, conditions, shots)
-    tick = 0
-    with np.errstate(all="ignore"):  # a script may well drive a PID block to infinity
-        while flying := np.count_nonzero(loop.running):
-            if flying < len(loop.running) * (1 - _WASTE):
-                loop.keep(loop.running)
-            loop.tick(tick)
-            tick += 1
-    return loop.results
 
 
 def _raise_alone(entry: Entry, conditions: Conditions, shot: int) -> None:
@@ -139,11 +135,9 @@ def fly_traced(entry: Entry, conditions: Conditions, shots: Sequence[int]) -> li
     ticks: list[dict[str, Array]] = []
     try:
         loop = _Loop([entry], conditions, shots)
-        with np.errstate(all="ignore"):
-            while loop.running.any():
-                loop.tick(len(ticks))
-                signals = {"seen": loop.path.seen, "written": loop.path.written}
-                ticks.append({**loop.plant.trace(), "fins": loop.plant.effort, **signals})
+        for _ in loop.ticks():
+            signals = {"seen": loop.path.seen, "written": loop.path.written}
+            ticks.append({**loop.plant.trace(), "fins": loop.plant.effort, **signals})
     except Stopped as stopped:
         raise stopped.error from None
     history = {name: np.array([tick[name] for tick in ticks]) for name in ticks[0]}

@@ -110,9 +110,9 @@ class Plant(Lockstep, ABC):
         """Those fields of `Results` that only some plants have."""
         return {}
 
-    @classmethod
+    @staticmethod
     @abstractmethod
-    def draw_paths(cls, figure: Any, paths: Sequence[Path]) -> None:
+    def draw_paths(figure: Any, paths: Sequence[Path]) -> None:
         """Add some shots and their targets to a plotly figure."""
 
     @classmethod
@@ -152,11 +152,11 @@ class Plant(Lockstep, ABC):
         return conditions.scenario.time_limit
 
     @classmethod
-    def short_conditions(cls, seed: int = 0) -> "Conditions":
+    def short_conditions(cls) -> "Conditions":
         """Those of the few seconds that a build records."""
         airframe = cls.airframe_type(**next(iter(cls.airframes.values())))
         scenario = cls.scenario_type(**{**next(iter(cls.scenarios.values())), **cls.short_scenario})
-        return Conditions(cls, scenario, airframe, seed).cut_short(_SHORT_SECONDS)
+        return Conditions(cls, scenario, airframe).cut_short(_SHORT_SECONDS)
 
 
 class Conditions(NamedTuple):

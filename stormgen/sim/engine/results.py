@@ -9,7 +9,7 @@ import numpy as np
 
 from stormgen.base.game import Composite
 from stormgen.base.wiring import Wiring
-from stormgen.sim.engine.controllers import channels, composites
+from stormgen.sim.engine.controllers import composites
 from stormgen.sim.engine.draws import Draws
 from stormgen.sim.engine.lockstep import Array
 from stormgen.sim.engine.referee import Ending
@@ -123,11 +123,11 @@ class Flight:
 
     @cached_property
     def inputs(self) -> Sequence[Composite]:
-        return composites(self.seen, channels(self.wiring.inputs))
+        return composites(self.seen, self.wiring.inputs)
 
     @cached_property
     def outputs(self) -> Sequence[Composite]:
-        return composites(self.written, channels(self.wiring.outputs))
+        return composites(self.written, self.wiring.outputs)
 
     @property
     def miss(self) -> float:

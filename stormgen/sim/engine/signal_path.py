@@ -27,7 +27,7 @@ class Remounting(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One controller to fly. Entries flown together may differ in values, not in channels."""
+    """One controller to fly. Entries flown together share their script and its channels."""
 
     controller: Controller
     wiring: Wiring
@@ -62,8 +62,6 @@ class DelayLine(Lockstep):
         self._ring: Array | None = None
 
     def push(self, tick: int, values: Array) -> Array:
-        if self._depth == 1:
-            return values
         if self._ring is None:
             first = np.zeros_like(values) if self._cold else values
             self._ring = np.repeat(first[None], self._depth, axis=0)
@@ -106,12 +104,8 @@ class SignalPath(Lockstep):
     def __init__(self, entries: Sequence[Entry], draws: Draws, plant: type[Plant]) -> None:
         wiring = entries[0].wiring
         each = draws.count // len(entries)
-        self._instances = Instances(
-            [(entry.controller, entry.wiring.properties) for entry in entries],
-            draws.numbers[:each].tolist(),
-            channels(wiring.inputs),
-            channels(wiring.outputs),
-        )
+        wirings, seeds = [entry.wiring for entry in entries], draws.numbers[:each].tolist()
+        self._instances = Instances(entries[0].controller, wirings, seeds)
         self._shots = np.arange(draws.count)
         rows = _rows(wiring.inputs)
         fed = (signal for signal in wiring.inputs if signal.name in plant.inputs)

@@ -39,8 +39,8 @@ class Boat(Chaser):
     misreadings = (COMPASS_IN_RADIANS,)
     flat = True
 
-    @classmethod
-    def draw_paths(cls, figure: Any, paths: Sequence[Path]) -> None:
+    @staticmethod
+    def draw_paths(figure: Any, paths: Sequence[Path]) -> None:
         for path in paths:
             dotted = path.target_style | {"line_dash": "dot"}
             for points, style in ((path.own, path.style), (path.target, dotted)):

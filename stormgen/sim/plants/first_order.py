@@ -29,8 +29,8 @@ class Process(Plant):
     shown = ("process_gain", "process_lag", "delay")
     control_label, rate_label = "output", "error (share of step)"
 
-    @classmethod
-    def draw_paths(cls, figure: Any, paths: Sequence[Path]) -> None:
+    @staticmethod
+    def draw_paths(figure: Any, paths: Sequence[Path]) -> None:
         for path in paths:
             figure.add_scatter(x=path.time, y=path.own[:, 0], **path.style)
             figure.add_scatter(

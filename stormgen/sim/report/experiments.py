@@ -48,42 +48,32 @@ def heading_effects(setup: Setup, readings: Sequence[Misreading | None]) -> list
 
 def best_remounting(setup: Setup, reading: Misreading | None, workers: int | None) -> Remedy:
     """Try each way to mount the fins. One counts only if it brings the shots to the target."""
-    outcomes = _remountings_flown(setup, reading, workers)
+    plant, radius = setup.conditions.plant, setup.conditions.scenario.hit_radius
+    # Most of these go nowhere, and need not do so for long.
+    conditions = setup.conditions.cut_short(plant.time_needed(setup.conditions))
+    as_it_is, *others = (
+        Remounting(swapped, tuple(compress(plant.steering, flips)))
+        for swapped in (False, True)[: len(plant.steering)]
+        for flips in product((False, True), repeat=len(plant.steering))
+    )
+
+    def fly(changes: list[Remounting]) -> dict[Remounting, Results]:
+        entries = [setup.entry()._replace(remounting=each, misreading=reading) for each in changes]
+        with workers_for(conditions, len(entries) * SHOTS, workers) as pool:
+            flown = fly_entries(entries, conditions, range(SHOTS), pool)
+        return dict(zip(changes, flown, strict=True))
+
+    outcomes = fly([as_it_is])
+    # No typical miss is under the hit radius, so a small one cannot be bettered enough.
+    if _typical_miss(outcomes[as_it_is]) >= _BETTER * radius:
+        outcomes |= fly(others)
     typical = {change: _typical_miss(results) for change, results in outcomes.items()}
     good = [change for change in outcomes if typical[change] <= _AS_GOOD * min(typical.values())]
     best = min(good, key=lambda change: (change.size, typical[change]))
-    arrives = outcomes[best].miss_percentile(50) <= _ARRIVES * outcomes[best].hit_radius
-    if not arrives or typical[best] * _BETTER > typical[Remounting()]:
-        best = Remounting()
-    return Remedy(best, outcomes[Remounting()], outcomes[best])
-
-
-def _remountings_flown(
-    setup: Setup, reading: Misreading | None, workers: int | None
-) -> dict[Remounting, Results]:
-    conditions = setup.conditions  # most of these go nowhere, and need not do so for long
-    conditions = conditions.cut_short(conditions.plant.time_needed(conditions))
-    steering = conditions.plant.steering
-    every = [
-        Remounting(swapped, tuple(compress(steering, flips)))
-        for swapped in (False, True)[: len(steering)]
-        for flips in product((False, True), repeat=len(steering))
-    ]
-
-    def fly(changes: list[Remounting]) -> dict[Remounting, Results]:
-        entries = [
-            setup.entry()._replace(remounting=change, misreading=reading) for change in changes
-        ]
-        with workers_for(conditions, len(entries) * SHOTS, workers) as pool:
-            return dict(
-                zip(changes, fly_entries(entries, conditions, range(SHOTS), pool), strict=True)
-            )
-
-    outcomes = fly(every[:1])
-    # No typical miss is under the hit radius, so a small one cannot be bettered enough.
-    if _typical_miss(outcomes[Remounting()]) >= _BETTER * conditions.scenario.hit_radius:
-        outcomes |= fly(every[1:])
-    return outcomes
+    arrives = outcomes[best].miss_percentile(50) <= _ARRIVES * radius
+    if not arrives or typical[best] * _BETTER > typical[as_it_is]:
+        best = as_it_is
+    return Remedy(best, outcomes[as_it_is], outcomes[best])
 
 
 def _typical_miss(results: Results) -> float:

@@ -53,8 +53,8 @@ class Lift(Plant):
         height = self.height[None]
         return {"position": height, "target": 20 + 0 * height, "rates": self.rates}
 
-    @classmethod
-    def draw_paths(cls, figure, paths):
+    @staticmethod
+    def draw_paths(figure, paths):
         for path in paths:
             figure.add_scatter(x=path.time, y=path.own[:, 0], **path.style)
 

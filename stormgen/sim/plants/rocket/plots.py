@@ -1,5 +1,6 @@
 """Rockets' paths in three dimensions."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,18 @@ from stormgen.sim.engine.chase import from_launch
 from stormgen.sim.engine.plant import Path
 
 
-def draw_path(figure: Any, path: Path) -> None:
-    east, up, north = from_launch(path.own, path)
-    figure.add_scatter3d(x=east, y=north, z=up, line_width=6, **path.style)
-    shadow = path.style | {"showlegend": False, "opacity": 0.2, "hoverinfo": "skip"}
-    figure.add_scatter3d(x=east, y=north, z=0 * up, line_width=3, **shadow)
-    east, up, north = from_launch(path.target, path)
-    figure.add_scatter3d(x=east, y=north, z=up, line_width=4, **path.target_style)
+def draw_paths(figure: Any, paths: Sequence[Path]) -> None:
+    for path in paths:
+        east, up, north = from_launch(path.own, path)
+        figure.add_scatter3d(x=east, y=north, z=up, line_width=6, **path.style)
+        shadow = path.style | {"showlegend": False, "opacity": 0.2, "hoverinfo": "skip"}
+        figure.add_scatter3d(x=east, y=north, z=0 * up, line_width=3, **shadow)
+        east, up, north = from_launch(path.target, path)
+        figure.add_scatter3d(x=east, y=north, z=up, line_width=4, **path.target_style)
+    _frame_scene(figure)
 
 
-def frame_scene(figure: Any) -> None:
+def _frame_scene(figure: Any) -> None:
     """One scale on all three axes, and a view that holds the whole box."""
     ends = {axis: np.concatenate([trace[axis] for trace in figure.data]) for axis in "xyz"}
     lows, highs = (np.array([end(values) for values in ends.values()]) for end in (np.min, np.max))

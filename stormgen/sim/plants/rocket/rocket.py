@@ -1,7 +1,7 @@
 """What all rockets share: their sensors, their controls and their fuze."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from stormgen.project.script import Script
 from stormgen.sim.engine.chase import COMPASS_IN_RADIANS, Chaser, compass
 from stormgen.sim.engine.draws import Draws
 from stormgen.sim.engine.lockstep import DT, TURN, Array, clamp, length
-from stormgen.sim.engine.plant import Diagnosis, Gains, Misreading, Mounting, Path, Signals
+from stormgen.sim.engine.plant import Diagnosis, Gains, Misreading, Mounting, Signals
 from stormgen.sim.engine.referee import Ending
 from stormgen.sim.engine.settings import Scenario
-from stormgen.sim.plants.rocket import plots
 from stormgen.sim.plants.rocket.assume import assume_wiring
 from stormgen.sim.plants.rocket.body import Body, attitude, euler_angles, inverse_euler_angles
+from stormgen.sim.plants.rocket.plots import draw_paths
 from stormgen.sim.plants.rocket.radar import Radar
 from stormgen.sim.plants.rocket.settings import SCENARIOS, SHORT, RocketScenario
 
@@ -74,6 +74,7 @@ class Rocket(Chaser):
         "the angular velocity is taken as a world vector"
     )
     turnable = Scenario(Chaser.turnable, bank=(-180, 180), other_targets=0)
+    draw_paths = staticmethod(draw_paths)
 
     body_type: ClassVar[type[Body]]
 
@@ -91,12 +92,6 @@ class Rocket(Chaser):
         if draws.scenario.aim_error is not None:
             del values["elevation"]
         return values
-
-    @classmethod
-    def draw_paths(cls, figure: Any, paths: Sequence[Path]) -> None:
-        for path in paths:
-            plots.draw_path(figure, path)
-        plots.frame_scene(figure)
 
     def __init__(self, draws: Draws, wanted: Collection[str]) -> None:
         super().__init__(draws, wanted)
