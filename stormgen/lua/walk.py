@@ -74,8 +74,8 @@ def rewrite(block: Block, change: Callable[[Expr], Expr | None]) -> bool:
         lists += [target.args for target in stmt.targets if isinstance(target, Index)]
     for nodes in lists:
         lists += [node.args for node in nodes if node.args]
-    may_have_methods = any(nodes and type(nodes[0]) is Index for nodes in lists)
-    lookups = _method_lookups(block) if may_have_methods else ()
+    callers = expressions(block) if any(each and type(each[0]) is Index for each in lists) else ()
+    lookups = {node.args[0] for node in callers if isinstance(node, Call) and node.method}
     changed = False
     for nodes in reversed(lists):
         for position, node in enumerate(nodes):
@@ -84,7 +84,3 @@ def rewrite(block: Block, change: Callable[[Expr], Expr | None]) -> bool:
                 nodes[position] = new
                 changed = True
     return changed
-
-
-def _method_lookups(block: Block) -> set[Expr]:
-    return {node.args[0] for node in expressions(block) if isinstance(node, Call) and node.method}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from stormgen.lua.nodes import Call, Function
 from stormgen.optimize.analysis.program import Program
+from stormgen.optimize.analysis.values import union
 
 
 class CallGraph:
@@ -23,9 +24,7 @@ class CallGraph:
             for callee in call.callees:
                 callbacks[callee] |= bit
         for group in reversed(self.groups):
-            reaching = 0
-            for function in group:
-                reaching |= callbacks[function]
+            reaching = union(callbacks[function] for function in group)
             for function in group:
                 for callee in self.callees[function]:
                     callbacks[callee] |= reaching

@@ -5,11 +5,14 @@ is one more such thing. A call that it can see changes it, and anything that may
 never end, uses it. So errors keep their place among the game's calls, and only among those.
 """
 
+from collections.abc import Iterable
+
 from stormgen.base.game import API
 from stormgen.lua.nodes import (
-    Assign, Binary, Call, Const, Expr, Function, GenericFor, Goto, Index, Many, Name, NoKey,
-    NumericFor, Repeat, Stmt, Symbol, Table, Unary, While,
+    Assign, Binary, Call, Const, Expr, Function, GenericFor, Goto, Index, Name, NoKey, NumericFor,
+    Repeat, Stmt, Symbol, Table, Unary, While,
 )  # fmt: skip
+from stormgen.lua.queries import arguments, spreads
 from stormgen.lua.walk import statements
 from stormgen.optimize.analysis import library
 from stormgen.optimize.analysis.calls import CallGraph
@@ -18,7 +21,7 @@ from stormgen.optimize.analysis.operators import binary_raises, unary_raises
 from stormgen.optimize.analysis.program import CALLBACK_BIT, Builtin
 from stormgen.optimize.analysis.values import (
     ANYTHING, BUILTINS, FLOAT, FUNCTION, KINDS, NAME_OF_BIT, NIL, NONE, NUMBER, STRING, TABLE,
-    TABLE_STEPS, Row, bits, only,
+    TABLE_STEPS, Row, bits, only, union,
 )  # fmt: skip
 
 RAISES, GAME = 1, 3
@@ -46,12 +49,8 @@ class Effects:
             summary = RAISES if group[0] in calls.recursive else 0
             self._summaries.update(dict.fromkeys(group, 0))
             for function in group:
-                effect = 0
-                for stmt in statements(function.body):
-                    effect |= self.of_head(stmt)
-                for symbol in private[function]:
-                    effect &= ~changing(self.variable(symbol))
-                summary |= effect
+                effect = union(map(self.of_head, statements(function.body)))
+                summary |= effect & ~changing(union(map(self.variable, private[function])))
             self._summaries.update(dict.fromkeys(group, summary))
 
     def conflict(self, first: int, second: int) -> bool:
@@ -147,15 +146,18 @@ class Effects:
         effect = 3 * self._place(table.value, self.heap.key(key.value))
         return effect | (not only(table.value, TABLE) or self._bad_key(key))
 
+    def of_all(self, nodes: Iterable[Expr]) -> int:
+        return union(map(self.of, nodes))
+
+    def of_places(self, stmt: Stmt) -> int:
+        """The effect of evaluating the tables and keys that a statement assigns to."""
+        return self.of_all([node for target in stmt.targets for node in target.args])
+
     def of_head(self, stmt: Stmt) -> int:
         """The effect of a statement without the blocks in it."""
-        effect = 0
-        for node in stmt.exprs:
-            effect |= self.of(node)
+        effect = self.of_all(stmt.exprs)
         for target in stmt.targets:
-            effect |= self.store(target)
-            for node in target.args:
-                effect |= self.of(node)
+            effect |= self.store(target) | (self.of_all(target.args) if target.args else 0)
         return effect if isinstance(stmt, Assign) else effect | self.of_looping(stmt)
 
     def of_looping(self, stmt: Stmt) -> int:
@@ -176,11 +178,8 @@ class Effects:
         for function in node.callees:
             effect |= self._summaries.get(function, 0)
         if callee & BUILTINS:
-            given = [each.value for each in node.args[1:]]
-            if node.method:
-                given.insert(0, node.args[0].args[0].value)
-            last = node.args[-1]
-            given.append(ANYTHING if given and isinstance(last, Many) and last.spread else NONE)
+            given = [each.value for each in arguments(node)]
+            given.append(ANYTHING if spreads(node.args) else NONE)
             for bit in bits(callee & BUILTINS):
                 effect |= self._builtin(NAME_OF_BIT[bit], given, node.callbacks)
         return effect
@@ -194,9 +193,7 @@ class Effects:
         if name in API or name in library.KEEP_STATE:
             return GAME
         effect = int(library.raises(name, given, self.constants))
-        objects = 0
-        for value in given:
-            objects |= value
+        objects = union(given)
         if name in library.READ_TABLES:
             effect |= self._place(objects)
         elif name in library.WRITE_TABLES:

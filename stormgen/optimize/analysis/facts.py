@@ -1,11 +1,12 @@
 """One analysis of the whole program, which is what a pass is given."""
 
 from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from stormgen.lua.nodes import Binary, Call, Function, Local, Stmt, Symbol
+from stormgen.lua.nodes import Binary, Block, Call, Expr, Function, Local, Stmt, Symbol
 from stormgen.lua.queries import free_locals, run_once, symbols_of
-from stormgen.lua.walk import expressions, statements
+from stormgen.lua.walk import blocks_of, expressions, rewrite, statements
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.effects import Effects
 from stormgen.optimize.analysis.heat import heat
@@ -49,11 +50,10 @@ class Facts:
         for function in inference.functions.values():
             if function not in inference.calls:
                 function.params, function.body, function.vararg = [], [], False
-        for function in self.functions:
-            for stmt in statements(function.body):
-                for block in stmt.blocks:
-                    if block and block[0] not in inference.owner:
-                        block.clear()
+        for stmt in self.statements():
+            for block in stmt.blocks:
+                if block and block[0] not in inference.owner:
+                    block.clear()
 
     @cached_property
     def effects(self) -> Effects:
@@ -62,6 +62,22 @@ class Facts:
     @cached_property
     def heat(self) -> Counter[Symbol]:
         return heat(self.program, self.functions)
+
+    def blocks(self) -> list[Block]:
+        """Every block that can run, inner ones first."""
+        return [block for function in self.functions for block in blocks_of(function)]
+
+    def statements(self) -> list[Stmt]:
+        return [stmt for function in self.functions for stmt in statements(function.body)]
+
+    def expressions(self) -> list[Expr]:
+        return [node for function in self.functions for node in expressions(function.body)]
+
+    def rewrite(self, change: Callable[[Expr], Expr | None]) -> bool:
+        return sum(rewrite(function.body, change) for function in self.functions) > 0
+
+    def replace(self, replacements: Mapping[Expr, Expr]) -> bool:
+        return bool(replacements) and self.rewrite(replacements.get)
 
     def once(self, function: Function) -> set[Stmt]:
         """The function's statements that run at most once in the script's life."""
@@ -86,13 +102,12 @@ class Facts:
     @cached_property
     def shows_numbers(self) -> bool:
         """Whether a float may become text, where the sign of a NaN can be seen."""
-        for function in self.functions:
-            for node in expressions(function.body):
-                if isinstance(node, Binary) and node.op == "..":
-                    if (node.args[0].value | node.args[1].value) & FLOAT:
-                        return True
-                elif isinstance(node, Call) and node.args[0].value & _MAKE_TEXT:
+        for node in self.expressions():
+            if isinstance(node, Binary) and node.op == "..":
+                if (node.args[0].value | node.args[1].value) & FLOAT:
                     return True
+            elif isinstance(node, Call) and node.args[0].value & _MAKE_TEXT:
+                return True
         return False
 
 

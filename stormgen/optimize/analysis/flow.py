@@ -24,8 +24,6 @@ Event = tuple[Action, Name | Call]
 
 
 class BasicBlock:
-    __slots__ = ("events", "number", "successors")
-
     def __init__(self) -> None:
         self.events: list[Event] = []
         self.successors: list[BasicBlock] = []

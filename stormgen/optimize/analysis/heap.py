@@ -7,7 +7,7 @@ from stormgen.lua.nodes import Expr
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.analysis.values import (
     ANY_STRING, BIT, BOOLEAN, ENVIRONMENT, FALSY, FIRST_FREE_BIT, FUNCTION, LIBRARY_TABLES, NIL,
-    NUMBER, OBJECTS, STRING, TABLE, bits, only,
+    NUMBER, OBJECTS, STRING, TABLE, bits, only, union,
 )  # fmt: skip
 from stormgen.optimize.analysis.worklist import ValueSet, Worklist
 
@@ -150,7 +150,4 @@ class Heap:
             self.told_apart |= value & OBJECTS
 
     def keys(self, table: int) -> int:
-        result = 0
-        for site in self.sites_of(table):
-            result |= self.work.get(site.keys)
-        return result
+        return union(self.work.get(site.keys) for site in self.sites_of(table))

@@ -5,6 +5,7 @@ parameter, whoever calls it. The results are noted on the nodes.
 """
 
 from collections import defaultdict
+from functools import reduce
 
 from stormgen.lua.nodes import (
     Assign, Binary, Block, Call, Const, Expr, Function, GenericFor, If, Index, Invoke, Local, Logic,
@@ -235,10 +236,7 @@ class Inference(Worklist):
                     made.add((bit, *arguments))
                     name = NAME_OF_BIT[bit]
                     rows.append(library.results(name, arguments, node, self.heap, dispatch))
-            row = rows.pop() if rows else [0]
-            for other in rows:
-                row = joined(row, other)
-            return row
+            return reduce(joined, rows) if rows else [0]
 
         made: set[tuple[int, ...]] = set()  # table.sort may be told to call itself
         row = dispatch(callee, given)

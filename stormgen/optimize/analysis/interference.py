@@ -12,11 +12,14 @@ from stormgen.lua.walk import statements, subexpressions
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.flow import MAYBE_CALL, READ, WRITE, graphs_of
 from stormgen.optimize.analysis.program import Program
+from stormgen.optimize.analysis.values import union
 
 
 class _Group:
-    def __init__(self, symbols: list[Symbol]) -> None:
-        self.symbols, self.bits, self.interferes = symbols, 0, 0
+    def __init__(self, symbols: list[Symbol], graph: "Interference") -> None:
+        self.symbols = list(symbols)
+        self.bits = union(graph.bits[symbol] for symbol in symbols)
+        self.interferes = union(graph.of[symbol] for symbol in symbols)
 
     def absorb(self, other: "_Group") -> bool:
         if self.interferes & other.bits or other.interferes & self.bits:
@@ -54,7 +57,7 @@ class Interference:
 
     def joined_by_copies(self) -> list[list[Symbol]]:
         """Every symbol, with `a` and `b` together for as many `a = b` as can be."""
-        group_of = {symbol: self._group([symbol]) for symbol in self.of}
+        group_of = {symbol: _Group([symbol], self) for symbol in self.of}
         for target, source in self.copies:
             first, second = group_of[target], group_of[source]
             if first is not second and first.absorb(second):
@@ -64,17 +67,10 @@ class Interference:
     def grouped(self, parts: list[list[Symbol]]) -> list[list[Symbol]]:
         """Put each part, in turn, in the first group that it does not interfere with."""
         groups: list[_Group] = []
-        for part in map(self._group, parts):
+        for part in (_Group(each, self) for each in parts):
             if not any(group.absorb(part) for group in groups):
                 groups.append(part)
         return [group.symbols for group in groups]
-
-    def _group(self, symbols: list[Symbol]) -> _Group:
-        group = _Group(list(symbols))
-        for symbol in symbols:
-            group.bits |= self.bits[symbol]
-            group.interferes |= self.of[symbol]
-        return group
 
     def _note_statements(self, body: Block) -> None:
         for stmt in statements(body):
@@ -127,9 +123,7 @@ class Interference:
     def _declare(self, names: list[Expr], mentioned: int) -> int:
         """Note names that come into scope together, and give the mentions less theirs."""
         symbols = [each for each in symbols_of(names) if each in self.of]
-        own = 0
-        for symbol in symbols:
-            own |= self.bits[symbol]
+        own = union(self.bits[symbol] for symbol in symbols)
         for symbol in symbols:
             self.of[symbol] |= (mentioned | own) & ~self.bits[symbol]
         return mentioned & ~own

@@ -10,7 +10,7 @@ from stormgen.lua.nodes import Expr
 from stormgen.optimize.analysis.heap import ANY_KEY, Heap
 from stormgen.optimize.analysis.values import (
     ANY_FLOAT, ANY_INT, ANY_NUMBER, ANY_STRING, BOOLEAN, CODE, FLOAT, GMATCH_STEP, INT, IPAIRS_STEP,
-    KINDS, LIBRARY, NIL, NONE, NUMBER, OBJECTS, STRING, TABLE, Constants, Row, item, only,
+    KINDS, LIBRARY, NIL, NONE, NUMBER, OBJECTS, STRING, TABLE, Constants, Row, item, only, union,
 )  # fmt: skip
 
 _ANY, _TEXT = KINDS & ~NONE, STRING | NUMBER
@@ -90,13 +90,6 @@ def count_of(row: Row) -> int | None:
     return len(row) - 1 if fixed else None
 
 
-def _union(row: Row) -> int:
-    result = 0
-    for value in row:
-        result |= value
-    return result & ~NONE
-
-
 def results(name: str, given: Row, node: Expr, heap: Heap, call: Callable[[int, Row], Row]) -> Row:
     """What a library function gives. It acts on `heap`, and makes its own calls through `call`."""
     constants = heap.program.constants
@@ -114,7 +107,7 @@ def results(name: str, given: Row, node: Expr, heap: Heap, call: Callable[[int, 
             exact = _EXACT[name](numbers) if name[5] == "m" else _EXACT[name](numbers[0])
             return [constants.value(exact), NONE]
     if name in ("math.max", "math.min"):
-        return [_union(given), NONE]
+        return [union(given) & ~NONE, NONE]
     if name == "math.abs" or (name in ("math.floor", "math.ceil") and only(first, INT)):
         return [(NUMBER if first & STRING else first & NUMBER) | CODE if first else 0, NONE]
     if name == "type":
@@ -122,7 +115,7 @@ def results(name: str, given: Row, node: Expr, heap: Heap, call: Callable[[int, 
             if only(first, kind):
                 return [first and constants.value(text), NONE]
     if name in ("tostring", "string.format"):
-        heap.compared |= _union(given) & OBJECTS
+        heap.compared |= union(given) & OBJECTS
     if name == "string.gsub":
         heap.load(item(given, 2) & ~STRING, ANY_STRING | ANY_INT)
         call(item(given, 2), [_CAPTURES])
@@ -146,7 +139,7 @@ def _table_results(
         return [heap.keys(table) | NIL, values & ~NIL | NONE, NONE]
     if name == "table.pack":
         table = heap.new_table(node)
-        heap.store(table, ANY_INT, _union(given))
+        heap.store(table, ANY_INT, union(given) & ~NONE)
         heap.store(table, heap.program.constants.value(b"n"), ANY_INT)
         return [table, NONE]
     items = heap.load(table, ANY_INT)
@@ -169,7 +162,7 @@ def _table_results(
 def raises(name: str, given: Row, constants: Constants) -> bool:
     """Whether one of Lua's own functions can raise an error with these arguments."""
     if name in ("math.max", "math.min"):
-        return bool(given[0] & NONE) or not only(_union(given), NUMBER)
+        return bool(given[0] & NONE) or not only(union(given), NUMBER | NONE)
     safe = _SIGNATURES[name].safe if name in _SIGNATURES else None
     pattern = constants.known.get(given[0]) if name == "string.format" else None
     if isinstance(pattern, bytes):

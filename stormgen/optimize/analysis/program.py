@@ -21,8 +21,6 @@ CALLBACK_BIT = {name: 2 << index for index, name in enumerate(CALLBACKS)}
 class Builtin(Symbol):
     """Something of the game's that the script never changes. Its name may hold a dot."""
 
-    __slots__ = ("value",)
-
     def __init__(self, name: str, value: int) -> None:
         Symbol.__init__(self, name)
         self.value = value

@@ -5,7 +5,9 @@ ten bits in twenty, so a union of two constants is the code of none. Above that 
 each library function, library table, table constructor and function literal.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import or_
 
 from stormgen.base.game import API, LIBRARIES, STANDARD
 from stormgen.lua.nodes import Constant
@@ -58,6 +60,10 @@ def widened(value: int, any_true: bool = True, any_false: bool = True) -> int:
     """The set, for a flag whose true or false values may be replaced by others."""
     true = TRUTHY | CODE if any_true and value & TRUTHY else 0
     return value | true | (FALSY if any_false and value & FALSY else 0)
+
+
+def union(masks: Iterable[int]) -> int:
+    return reduce(or_, masks, 0)
 
 
 def bits(mask: int) -> Iterator[int]:

@@ -26,10 +26,11 @@ class _PoolingPricer(_Pricer):
         return "n" if isinstance(node.constant, bool) else "-11" if text[0] == "-" else "111"
 
 
-def size(node: Expr) -> int:
+def size(node: Expr, pooled: bool = True) -> int:
+    """With `pooled`, a long literal is priced as if it had a name."""
     if isinstance(node, Name):
         return 1
-    pricer = _PoolingPricer()
+    pricer = _PoolingPricer() if pooled else _Pricer()
     pricer.expression(node)
     return pricer.total()
 
@@ -40,10 +41,3 @@ def block_size(block: Block) -> int:
     pricer.block(block)
     pricer.tokens.append("n")
     return pricer.total() - 1
-
-
-def full_size(node: Expr) -> int:
-    """With every literal spelt out."""
-    pricer = _Pricer()
-    pricer.expression(node)
-    return pricer.total()

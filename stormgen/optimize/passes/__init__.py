@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from stormgen.optimize.analysis.facts import Facts
 
+__all__ = ["Changes", "Facts", "Pass"]
+
 
 class Changes(NamedTuple):
     """What a pass did. It invalidates the `facts` if functions now read or write other things."""

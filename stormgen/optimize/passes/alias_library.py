@@ -6,22 +6,19 @@ Safe for what the script never replaces. A member of the string library is looke
 from collections import defaultdict
 
 from stormgen.lua.nodes import Expr, Index, Name
-from stormgen.lua.walk import expressions
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.program import Builtin, Program
 from stormgen.optimize.analysis.values import ENVIRONMENT
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.pooling import Pool
 from stormgen.optimize.rewrite.tree import clone, noted, read
 
 
 def alias_library(facts: Facts) -> Changes:
     libraries: defaultdict[str, dict[str, list[Expr]]] = defaultdict(dict)
-    for function in facts.functions:
-        for node in expressions(function.body):
-            if isinstance(node, Name) and isinstance(node.symbol, Builtin):
-                library, _, member = node.symbol.name.partition(".")
-                libraries[library].setdefault(member, []).append(node)
+    for node in facts.expressions():
+        if isinstance(node, Name) and isinstance(node.symbol, Builtin):
+            library, _, member = node.symbol.name.partition(".")
+            libraries[library].setdefault(member, []).append(node)
     libraries.pop(ENVIRONMENT, None)
     pool = Pool(facts)
     for library, members in libraries.items():

@@ -13,10 +13,10 @@ from stormgen.lua.nodes import (
 from stormgen.lua.queries import assigned, is_small, spreads
 from stormgen.lua.walk import blocks_of
 from stormgen.optimize.analysis.effects import CREATES, RAISES
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.flags import Flags, sets_boolean
+from stormgen.optimize.analysis.values import union
 from stormgen.optimize.emit.pricing import block_size, size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.conditions import choice
 from stormgen.optimize.rewrite.tree import (
     assign, clone, head, merge_expression_notes, merge_note, read, same, same_lists,
@@ -68,10 +68,8 @@ class _Converter:
         tests = [test]
         if len(pairs) > 1:
             effect = self.effects.of(test)
-            changing = 0
-            for each in then + otherwise:
-                changing |= self.effects.of_head(each)
-            is_steady = not self.effects.conflict(effect & ~RAISES, changing | effect)
+            branches = union(map(self.effects.of_head, then + otherwise))
+            is_steady = not self.effects.conflict(effect & ~RAISES, branches | effect)
             is_short = len(pairs) * (size(test) - 1) < size(test) + len("n= ")
             if is_steady and is_short and not effect & CREATES:
                 tests += [clone(test) for _ in pairs[1:]]
@@ -114,9 +112,7 @@ class _Converter:
         """One statement for two that differ in one expression."""
         if not _alike(yes, no):
             return None
-        before = 0
-        for operand in (operand for target in yes.targets for operand in target.args):
-            before |= self.effects.of(operand)
+        before = self.effects.of_places(yes)
         is_call = isinstance(yes, Invoke)
         goal = self.function if isinstance(yes, Return) else assigned(yes)
         truth = bool(self.flags and goal and self.flags.is_flag(goal))
@@ -138,8 +134,7 @@ class _Converter:
         if len(differing) != 1:
             return None
         position = differing[0]
-        for node in yes[:position]:
-            before |= self.effects.of(node)
+        before |= self.effects.of_all(yes[:position])
         if self.effects.conflict(before, self.effects.of(test)):
             return None
         a, b = yes[position], no[position]

@@ -10,9 +10,9 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import blocks_of, expressions, statements
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.late_reads import late_reads
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
+from stormgen.optimize.rewrite.tree import Census
 
 
 def drop_locals(facts: Facts) -> Changes:
@@ -134,8 +134,5 @@ class _Closures:
     def _assigns(self, calls: list[Call], symbol: Symbol) -> bool:
         reached = list({callee: None for call in calls for callee in call.callees})
         for function in reached:
-            for stmt in statements(function.body):
-                if symbol in symbols_of(stmt.targets):
-                    return True
             reached += [each for each in self.facts.calls.callees[function] if each not in reached]
-        return False
+        return symbol in Census(reached).writes

@@ -1,9 +1,8 @@
 """Remove `x = nil` from the top level, where nothing can have assigned `x` yet."""
 
 from stormgen.lua.queries import assigned
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.values import NIL
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.sinking import Sinker
 
 

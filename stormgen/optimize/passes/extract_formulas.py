@@ -11,10 +11,9 @@ from stormgen.lua.nodes import Call, Expr, Function, Invoke, Many, Name, Return,
 from stormgen.lua.queries import is_small
 from stormgen.lua.walk import statements, subexpressions
 from stormgen.optimize.analysis.effects import RAISES
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.values import FUNCTION
 from stormgen.optimize.emit.pricing import size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.repeats import MOST_PIECES, Fillings, Group, Helper, Piece, choose
 from stormgen.optimize.rewrite.shapes import Hole, Shape, Unfit
 from stormgen.optimize.rewrite.tree import assign, call_of, noted, read
@@ -88,9 +87,7 @@ def _roots(stmt: Stmt) -> list[Hole]:
 
 
 def _is_fit(root: Expr, shape: Shape, facts: Facts) -> bool:
-    effects, inner = facts.effects, 0
-    for operand in root.args:
-        inner |= effects.of(operand)
+    effects, inner = facts.effects, facts.effects.of_all(root.args)
     for hole in shape.holes:
         effect = effects.of(hole.node)
         if not effects.repeatable(effect) or effects.conflict(effect, inner):

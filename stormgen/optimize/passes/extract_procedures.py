@@ -17,10 +17,9 @@ from stormgen.lua.nodes import (
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import blocks_of, expressions, statements
 from stormgen.optimize.analysis.effects import changing
-from stormgen.optimize.analysis.facts import Facts
-from stormgen.optimize.analysis.values import ANYTHING, FUNCTION
+from stormgen.optimize.analysis.values import ANYTHING, FUNCTION, union
 from stormgen.optimize.emit.pricing import block_size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.repeats import (
     MOST_PIECES, Fillings, Group, Helper, Piece, Role, choose,
 )  # fmt: skip
@@ -47,10 +46,8 @@ class _StatementShape(Shape):
         self.uses: list[_Use] = []  # of each hole
         self._add(stmt, certain=True, in_loop=False)
         self.callee_names = set(symbols_of(self.fixed))
-        self.called = 0  # the effect of the script's functions that it calls
-        for node in self.fixed:
-            if isinstance(node, Call) and node.callees:
-                self.called |= facts.effects.own(node)
+        calls = [node for node in self.fixed if isinstance(node, Call) and node.callees]
+        self.called = union(map(facts.effects.own, calls))  # the script's functions' effect
 
     def _add(self, stmt: Stmt, certain: bool, in_loop: bool) -> None:
         if isinstance(stmt, Return | Labelled | Local) or (isinstance(stmt, Break) and not in_loop):
@@ -153,11 +150,9 @@ class _Finder:
         uses = [use for each in shapes for use in each.uses]
         symbols = [node.symbol if isinstance(node := hole.node, Name) else None for hole in holes]
         written = {s for s, use in zip(symbols, uses, strict=True) if s and use is not _Use.READ}
-        called = 0
-        for shape in shapes:
-            called |= shape.called
-            if not shape.callee_names.isdisjoint(written):
-                return None
+        if any(shape.callee_names & written for shape in shapes):
+            return None
+        called = union(shape.called for shape in shapes)
         for symbol in filter(None, symbols) if called else ():
             effect = effects.variable(symbol)
             if effects.conflict(called, changing(effect) if symbol in written else effect):

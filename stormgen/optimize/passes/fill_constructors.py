@@ -5,23 +5,20 @@ Safe where the value does not read or change `t`, since nothing else can reach t
 
 from stormgen.lua.nodes import Assign, Block, Const, Index, Name, NoKey, Stmt, Table
 from stormgen.lua.queries import assigned, spreads
-from stormgen.lua.walk import blocks_of
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.values import NIL
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import noted
 
 
 def fill_constructors(facts: Facts) -> Changes:
     changed = False
-    for function in facts.functions:
-        for block in blocks_of(function):
-            kept: Block = []
-            for stmt in block:
-                if not (kept and _absorbs(kept[-1], stmt, facts)):
-                    kept.append(stmt)
-            changed |= len(kept) < len(block)
-            block[:] = kept
+    for block in facts.blocks():
+        kept: Block = []
+        for stmt in block:
+            if not (kept and _absorbs(kept[-1], stmt, facts)):
+                kept.append(stmt)
+        changed |= len(kept) < len(block)
+        block[:] = kept
     return Changes(changed)
 
 

@@ -8,12 +8,10 @@ import math
 
 from stormgen.lua.literals import literal
 from stormgen.lua.nodes import Const, Expr, Many, Name, NoKey
-from stormgen.lua.walk import rewrite
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.program import Builtin
 from stormgen.optimize.analysis.values import LIBRARY_NAME, LIBRARY_NUMBERS
-from stormgen.optimize.emit.pricing import POOLED_SIZE, full_size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.emit.pricing import POOLED_SIZE, size
+from stormgen.optimize.passes import Changes, Facts
 
 _SHORT = 6  # a computed value up to this long replaces a variable that holds it
 
@@ -39,9 +37,10 @@ def fold_constants(facts: Facts) -> Changes:
         if isinstance(node, Const) or value not in known:
             return None
         length = len(literal(known[value]))
-        if value in program.literals or length <= (full_size(node) if node.args else _SHORT):
+        longest = size(node, pooled=False) if node.args else _SHORT
+        if value in program.literals or length <= longest:
             program.literals.add(value)
             return program.constant(known[value], node.line)
         return program.constant(known[value], node.line) if length <= POOLED_SIZE else None
 
-    return Changes(any([rewrite(function.body, fold) for function in facts.functions]))  # noqa: C419
+    return Changes(facts.rewrite(fold))

@@ -5,11 +5,9 @@ Always safe. A table constructor holds several calls in order, and counts as tru
 
 from stormgen.lua.nodes import Expr, If, Invoke, Many, NoKey, Stmt, Symbol, Table
 from stormgen.lua.queries import assigned
-from stormgen.lua.walk import blocks_of
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.values import TABLE
 from stormgen.optimize.emit.pricing import block_size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.conditions import negated
 from stormgen.optimize.rewrite.tree import Census, assign, logic, noted
 
@@ -25,18 +23,17 @@ def guard_calls(facts: Facts) -> Changes:
         symbol = assigned(stmt)
         return isinstance(stmt, Invoke) or bool(symbol and not (symbol.name or reads[symbol]))
 
-    for function in facts.functions:
-        for block in blocks_of(function):
-            for position, stmt in enumerate(block):
-                inner = [each for branch in stmt.blocks for each in branch]
-                is_short = 0 < len(inner) <= 2 * _MOST
-                if not (isinstance(stmt, If) and is_short and all(map(is_effect, inner))):
-                    continue
-                depth = 1 + max(depths.get(each, 0) for each in inner)
-                options = [assign(Symbol(""), each) for each in _expressions(stmt)]
-                best = min([stmt, *options], key=lambda each: block_size([each]))
-                if best is not stmt and depth <= _DEEPEST:
-                    block[position], depths[best] = best, depth
+    for block in facts.blocks():
+        for position, stmt in enumerate(block):
+            inner = [each for branch in stmt.blocks for each in branch]
+            is_short = 0 < len(inner) <= 2 * _MOST
+            if not (isinstance(stmt, If) and is_short and all(map(is_effect, inner))):
+                continue
+            depth = 1 + max(depths.get(each, 0) for each in inner)
+            options = [assign(Symbol(""), each) for each in _expressions(stmt)]
+            best = min([stmt, *options], key=lambda each: block_size([each]))
+            if best is not stmt and depth <= _DEEPEST:
+                block[position], depths[best] = best, depth
     return Changes(bool(depths))
 
 

@@ -13,11 +13,10 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import assigned, falls_through, free_locals, spreads, symbols_of
 from stormgen.lua.walk import expressions, statements, subexpressions
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.library import count_of
 from stormgen.optimize.analysis.values import ANYTHING, item
 from stormgen.optimize.emit.pricing import FUNCTION_COST, block_size, size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.expansion import as_expression, binding, copy_of, without_returns
 from stormgen.optimize.rewrite.tree import Census, noted, scoped
 

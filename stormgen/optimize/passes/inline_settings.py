@@ -8,9 +8,8 @@ too, and the read would see no assignment.
 
 from stormgen.lua.nodes import Expr, Name, Symbol, Table
 from stormgen.lua.queries import assigned
-from stormgen.lua.walk import blocks_of, rewrite, statements, subexpressions
-from stormgen.optimize.analysis.facts import Facts
-from stormgen.optimize.passes import Changes
+from stormgen.lua.walk import rewrite, statements, subexpressions
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import Census, clone, script_calls
 
 _LARGEST = 40  # nodes
@@ -49,8 +48,7 @@ def inline_settings(facts: Facts) -> Changes:
                 values[symbol] = value
     if not values:
         return Changes(tree=False)
-    for function in facts.functions:
-        for block in blocks_of(function):
-            block[:] = [stmt for stmt in block if assigned(stmt) not in values]
-        rewrite(function.body, substitute)
+    for block in facts.blocks():
+        block[:] = [stmt for stmt in block if assigned(stmt) not in values]
+    facts.rewrite(substitute)
     return Changes(tree=True, facts=True)

@@ -4,10 +4,8 @@ Safe where the value passes nothing that it conflicts with; `rewrite/sinking.py`
 """
 
 from stormgen.lua.nodes import Assign, Call, Function, Local, LocalFunction, Name, Stmt, Symbol
-from stormgen.lua.walk import blocks_of
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.emit.pricing import size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.sinking import Sinker
 from stormgen.optimize.rewrite.tree import Census
 
@@ -17,33 +15,32 @@ _MOST_COPIES = 4  # of anything but a name
 def inline_values(facts: Facts) -> Changes:
     census, sinker = Census(facts.functions), Sinker(facts.effects)
     changed = False
-    for function in facts.functions:
-        for block in blocks_of(function):
-            for position in range(len(block) - 2, -1, -1):
-                symbol = _variable(block[position], census)
-                if not symbol:
+    for block in facts.blocks():
+        for position in range(len(block) - 2, -1, -1):
+            symbol = _variable(block[position], census)
+            if not symbol:
+                continue
+            value, reads = block[position].exprs[0], census.reads[symbol]
+            is_bulky = reads > _MOST_COPIES or (reads > 1 and len(value.args) > 2)
+            if is_bulky and not isinstance(value, Name):
+                continue
+            length = size(value) if reads > 1 else 1
+            if reads * (length - 1) >= length + len("n= "):
+                continue
+            slots = sinker.find(block, position + 1, symbol, value, reads)
+            if not slots:
+                continue
+            if isinstance(value, Function):
+                if isinstance(slots[0].parent, Call) and not slots[0].position:
+                    continue  # that is for inlining the function
+            elif reads > 1:
+                added = sum(length - 1 + slot.parentheses(value) for slot in slots)
+                if added >= length + 2 + (not isinstance(value, Call)):
                     continue
-                value, reads = block[position].exprs[0], census.reads[symbol]
-                is_bulky = reads > _MOST_COPIES or (reads > 1 and len(value.args) > 2)
-                if is_bulky and not isinstance(value, Name):
-                    continue
-                length = size(value) if reads > 1 else 1
-                if reads * (length - 1) >= length + len("n= "):
-                    continue
-                slots = sinker.find(block, position + 1, symbol, value, reads)
-                if not slots:
-                    continue
-                if isinstance(value, Function):
-                    if isinstance(slots[0].parent, Call) and not slots[0].position:
-                        continue  # that is for inlining the function
-                elif reads > 1:
-                    added = sum(length - 1 + slot.parentheses(value) for slot in slots)
-                    if added >= length + 2 + (not isinstance(value, Call)):
-                        continue
-                sinker.move(value, slots)
-                census.count_copies(value, reads - 1)
-                del block[position]
-                changed = True
+            sinker.move(value, slots)
+            census.count_copies(value, reads - 1)
+            del block[position]
+            changed = True
     return Changes(changed)
 
 

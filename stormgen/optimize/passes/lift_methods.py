@@ -8,10 +8,8 @@ from collections import defaultdict
 
 from stormgen.lua.nodes import Call, Expr, Function, Index, Symbol, Table
 from stormgen.lua.queries import free_locals
-from stormgen.lua.walk import expressions, rewrite
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.values import FUNCTION, bits
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import assign, read
 
 
@@ -19,16 +17,15 @@ def lift_methods(facts: Facts) -> Changes:
     fields: dict[int, Function] = {}
     lookups: list[Index] = []
     fixed: set[Expr] = set()
-    for function in facts.functions:
-        for node in expressions(function.body):
-            if isinstance(node, Call) and node.method:
-                fixed.add(node.args[0])
-            elif isinstance(node, Index) and node.value & FUNCTION:
-                lookups.append(node)
-            elif isinstance(node, Table):
-                held = [each for each in node.args[1::2] if isinstance(each, Function)]
-                if held and not any(site.computed for site in facts.heap.sites_of(node.value)):
-                    fields |= {each.value ^ FUNCTION: each for each in held}
+    for node in facts.expressions():
+        if isinstance(node, Call) and node.method:
+            fixed.add(node.args[0])
+        elif isinstance(node, Index) and node.value & FUNCTION:
+            lookups.append(node)
+        elif isinstance(node, Table):
+            held = [each for each in node.args[1::2] if isinstance(each, Function)]
+            if held and not any(site.computed for site in facts.heap.sites_of(node.value)):
+                fields |= {each.value ^ FUNCTION: each for each in held}
     found: defaultdict[int, list[Index]] = defaultdict(list)
     mask = sum(bit for bit in fields if bit > 0) & ~facts.heap.compared
     for node in lookups:
@@ -44,7 +41,6 @@ def lift_methods(facts: Facts) -> Changes:
             symbol = Symbol("")
             definitions.append(assign(symbol, fields[bit]))
             replacements |= {node: read(symbol, node) for node in (fields[bit], *uses)}
-    for function in facts.functions if definitions else ():
-        rewrite(function.body, replacements.get)
+    facts.replace(replacements)
     facts.program.chunk.body[:0] = definitions
     return Changes(bool(definitions), facts=bool(definitions))

@@ -8,10 +8,9 @@ No analysis may follow it, since that would split the parameters into statics ag
 from stormgen.lua.nodes import Name, Symbol
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import expressions
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heat import HOT
 from stormgen.optimize.analysis.interference import Interference
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 
 _WARM = HOT / 4  # a few such variables that share a name are hot together
 _MOST_PARAMETERS = 40

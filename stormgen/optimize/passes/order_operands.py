@@ -4,9 +4,8 @@ Safe for `+`, `*`, the bitwise operators and comparisons, where the operands do 
 """
 
 from stormgen.lua.nodes import Binary
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.emit.layout import Layout
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import binary
 
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}

@@ -10,11 +10,10 @@ from itertools import groupby
 from stormgen.lua.nodes import Call, Function, Invoke, Name, Stmt, Symbol
 from stormgen.lua.parser import parse
 from stormgen.lua.queries import number_of
-from stormgen.lua.walk import blocks_of, expressions, statements
-from stormgen.optimize.analysis.facts import Facts
+from stormgen.lua.walk import expressions, statements
 from stormgen.optimize.analysis.values import ANYTHING, BUILTINS, FUNCTION
 from stormgen.optimize.emit.pricing import size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import assign, call_of, noted, read
 
 _CHARACTERS = frozenset(range(32, 127)) - {ord('"'), ord("\\")}
@@ -26,8 +25,7 @@ _LEAST_GAIN = 20  # since the loop is slower than the calls
 def pack_calls(facts: Facts) -> Changes:
     calls = {
         stmt: call
-        for function in facts.functions
-        for stmt in statements(function.body)
+        for stmt in facts.statements()
         if isinstance(stmt, Invoke) and isinstance(call := stmt.exprs[0], Call) and _is_plain(call)
     }
     changed = False
@@ -107,7 +105,7 @@ class _Packing:
                 self.texts[stmt] = bytes(codes)
         self.helper = self._helper()
         self.gain = -size(self.helper) - len("f= ")
-        for block in (block for function in facts.functions for block in blocks_of(function)):
+        for block in facts.blocks():
             for is_packed, group in groupby(block, self.texts.__contains__):
                 stmts = list(group)
                 saved = sum(map(self._saving, stmts)) - len('f""') if is_packed else 0
@@ -150,7 +148,7 @@ class _Packing:
 
     def apply(self) -> None:
         program, symbol = self.facts.program, Symbol("")
-        for block in (block for function in self.facts.functions for block in blocks_of(function)):
+        for block in self.facts.blocks():
             kept: list[Stmt] = []
             for is_packed, group in groupby(block, self.texts.__contains__):
                 stmts = list(group)

@@ -8,11 +8,10 @@ from collections import defaultdict
 from stormgen.lua.literals import MIN_INTEGER, literal
 from stormgen.lua.nodes import Call, Const, Constant, Expr, Index, Name, Operation, Table, Unary
 from stormgen.lua.queries import number_of, string_of
-from stormgen.lua.walk import expressions, subexpressions
-from stormgen.optimize.analysis.facts import Facts
+from stormgen.lua.walk import subexpressions
 from stormgen.optimize.emit.layout import Layout, Span
 from stormgen.optimize.emit.pricing import size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.pooling import Pool
 from stormgen.optimize.rewrite.tree import clone, noted, read
 
@@ -32,7 +31,7 @@ def _pool_expressions(pool: Pool, facts: Facts) -> None:
     """Such as `2*math.pi`, whose value is longer than it is."""
     groups: defaultdict[int, list[Expr]] = defaultdict(list)
     inner: set[Expr] = set()
-    for node in (node for each in facts.functions for node in expressions(each.body)):
+    for node in facts.expressions():
         if node.value in facts.program.constants.known and node.args and node not in inner:
             parts = subexpressions([node])
             if all(map(_is_arithmetic, parts)) and isinstance(node, Operation):

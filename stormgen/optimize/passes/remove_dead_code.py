@@ -12,9 +12,8 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import assigned, spreads
 from stormgen.optimize.analysis.effects import RAISES
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heap import group_of
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.discarding import discarding, residue
 
 
@@ -50,12 +49,11 @@ class _Marking:
         effects = self.facts.effects
         for stmt in block:
             self.parents[stmt] = parent
-            rooted: int
             if isinstance(stmt, Assign | Local | Invoke | If | Do):
                 rooted = any([self._is_root(target, stmt) for target in stmt.targets])  # noqa: C419
             else:
                 is_for = isinstance(stmt, NumericFor | GenericFor)
-                rooted = not is_for or effects.of_looping(stmt) & RAISES
+                rooted = not is_for or bool(effects.of_looping(stmt) & RAISES)
             if rooted:
                 self.waiting.append(stmt)
             else:

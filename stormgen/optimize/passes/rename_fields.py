@@ -6,11 +6,10 @@ same kind, and never by `pairs`, `next`, `#` or the table library.
 
 from collections import defaultdict
 
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heap import group_of
 from stormgen.optimize.analysis.values import BIT, ENVIRONMENT, bits
 from stormgen.optimize.emit.naming import short_names
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.records import Family, Use, connected, families, uses_of_keys
 
 

@@ -6,10 +6,8 @@ Safe because the calculation gives the very same value: division is exact to the
 import math
 
 from stormgen.lua.nodes import Const, Constant, Expr, Operation
-from stormgen.lua.walk import rewrite
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.emit.layout import Layout
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import binary
 
 _LARGEST_TERM = 10**7
@@ -29,9 +27,7 @@ def respell_constants(facts: Facts) -> Changes:
             other = binary(parts[0], left, right, node.value)
             if layout.saving(span, other) > 0:
                 replacements[node] = other
-    for function in facts.functions if replacements else ():
-        rewrite(function.body, replacements.get)
-    return Changes(bool(replacements))
+    return Changes(facts.replace(replacements))
 
 
 def _calculation(constant: Constant) -> tuple[str, int, int] | None:

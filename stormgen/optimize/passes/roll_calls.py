@@ -4,15 +4,15 @@ If the second arguments differ they go in a list, and so are all evaluated first
 have no effect, raise no error, not be changed by the calls, and not be nil, which ends a list.
 """
 
+from itertools import pairwise
+
 from stormgen.lua.nodes import (
     Block, Call, Expr, GenericFor, Invoke, Name, NoKey, NumericFor, Stmt, Symbol, Table,
 )  # fmt: skip
 from stormgen.lua.queries import number_of, spreads
-from stormgen.lua.walk import blocks_of
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.values import ANY_INT, ANYTHING, NIL, TABLE
 from stormgen.optimize.emit.pricing import block_size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import binary, call_of, clone, noted, same
 
 _FEWEST = 4  # calls
@@ -21,20 +21,13 @@ _LARGEST_START = 999
 
 def roll_calls(facts: Facts) -> Changes:
     changed = False
-    for function in facts.functions:
-        for block in blocks_of(function):
-            result: Block = []
-            start = 0
-            while start < len(block):
-                calls = [block[start]]
-                while start + len(calls) < len(block) and _follows(
-                    calls[-1], block[start + len(calls)]
-                ):
-                    calls.append(block[start + len(calls)])
-                start += len(calls)
-                result += _rolled(calls, facts) if len(calls) >= _FEWEST else calls
-            changed |= len(result) < len(block)
-            block[:] = result
+    for block in facts.blocks():
+        starts = [at for at, stmt in enumerate(block) if not (at and _follows(block[at - 1], stmt))]
+        result: Block = []
+        for calls in (block[start:stop] for start, stop in pairwise([*starts, len(block)])):
+            result += _rolled(calls, facts) if len(calls) >= _FEWEST else calls
+        changed |= len(result) < len(block)
+        block[:] = result
     return Changes(changed, facts=changed)
 
 

@@ -9,9 +9,8 @@ from heapq import heapify, heappop, heappush
 from stormgen.lua.nodes import Binary, Block, Call, Expr, Function, If, Invoke, Name, Stmt, Symbol
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import subexpressions
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.emit.pricing import size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.sinking import Sinker, Slot
 from stormgen.optimize.rewrite.tree import assign, head, merge_expression_notes, read, same
 

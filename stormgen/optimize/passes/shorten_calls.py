@@ -9,11 +9,9 @@ from collections import defaultdict
 from stormgen.lua.grammar import is_name
 from stormgen.lua.nodes import Assign, Call, Index, Invoke, Name, Stmt, Unary
 from stormgen.lua.queries import spreads, string_of
-from stormgen.lua.walk import blocks_of, expressions
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.program import Builtin
 from stormgen.optimize.analysis.values import ANY_INT, LIBRARY, STRING, only
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import binary, clone, noted, same
 
 _MOST_APPENDS = 6  # with more, an alias of table.insert is shorter
@@ -22,27 +20,25 @@ _MOST_APPENDS = 6  # with more, an alias of table.insert is shorter
 def shorten_calls(facts: Facts) -> Changes:
     by_name: defaultdict[str, list[Call]] = defaultdict(list)
     changed = False
-    for function in facts.functions:
-        for node in expressions(function.body):
-            if not isinstance(node, Call) or node.method or len(node.args) < 2:
-                continue
-            callee, first = node.args[:2]
-            if isinstance(callee, Name) and isinstance(callee.symbol, Builtin):
-                by_name[callee.symbol.name].append(node)
-            elif isinstance(callee, Index) and isinstance(first, Name):
-                holder, key = callee.args
-                if same(holder, first) and is_name(string_of(key) or b""):
-                    node.method = changed = True
-                    del node.args[1]
+    for node in facts.expressions():
+        if not isinstance(node, Call) or node.method or len(node.args) < 2:
+            continue
+        callee, first = node.args[:2]
+        if isinstance(callee, Name) and isinstance(callee.symbol, Builtin):
+            by_name[callee.symbol.name].append(node)
+        elif isinstance(callee, Index) and isinstance(first, Name):
+            holder, key = callee.args
+            if same(holder, first) and is_name(string_of(key) or b""):
+                node.method = changed = True
+                del node.args[1]
     for name, calls in by_name.items():
         if name.startswith("string."):
             changed |= _use_methods(name.removeprefix("string."), calls, facts)
     if 0 < len(by_name["table.insert"]) <= _MOST_APPENDS:
-        for function in facts.functions:
-            for block in blocks_of(function):
-                before = list(block)
-                block[:] = [_appending(stmt, facts) or stmt for stmt in block]
-                changed |= block != before
+        for block in facts.blocks():
+            before = list(block)
+            block[:] = [_appending(stmt, facts) or stmt for stmt in block]
+            changed |= block != before
     return Changes(changed)
 
 

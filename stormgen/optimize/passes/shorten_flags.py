@@ -7,10 +7,9 @@ Safe for what `analysis/flags.py` finds, where no one can tell one true value fr
 from stormgen.lua.nodes import Call, Const, Name, Return
 from stormgen.lua.queries import assigned
 from stormgen.lua.walk import statements
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.flags import Flags
 from stormgen.optimize.analysis.values import widened
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.passes.convert_conditionals import convert_conditionals
 from stormgen.optimize.passes.simplify_expressions import Simplifier
 

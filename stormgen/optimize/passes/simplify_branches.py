@@ -7,10 +7,9 @@ or out of a block that has locals or labels.
 from stormgen.lua.nodes import Assign, Block, If, Loop, Name, NumericFor, Return, Stmt, While
 from stormgen.lua.queries import assigned, declares, falls_through
 from stormgen.optimize.analysis.effects import RAISES
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.values import FALSY, TRUTHY
 from stormgen.optimize.emit.pricing import size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.conditions import negated
 from stormgen.optimize.rewrite.discarding import discarding, residue
 from stormgen.optimize.rewrite.sinking import Sinker

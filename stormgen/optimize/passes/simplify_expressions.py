@@ -10,15 +10,13 @@ from stormgen.lua.grammar import PRIORITY
 from stormgen.lua.literals import literal, wrap
 from stormgen.lua.nodes import Binary, Const, Expr, If, Index, Logic, Repeat, Unary, While
 from stormgen.lua.queries import EXACT_INTEGERS, is_small, number_of
-from stormgen.lua.walk import statements
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.flags import sets_boolean
 from stormgen.optimize.analysis.operators import BITWISE, ORDERINGS
 from stormgen.optimize.analysis.values import (
     BOOLEAN, FALSE, FALSY, FLOAT, INT, NIL, NUMBER, STRING, TRUE, TRUTHY, only,
 )  # fmt: skip
 from stormgen.optimize.emit.pricing import size
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.conditions import choice, negated
 from stormgen.optimize.rewrite.tree import binary, logic, logical_not, noted
 
@@ -28,14 +26,13 @@ _LARGEST = 100  # nodes, of a condition that is priced in another form
 
 def simplify_expressions(facts: Facts) -> Changes:
     simplifier = Simplifier(facts)
-    for function in facts.functions:
-        for stmt in statements(function.body):
-            for target in stmt.targets:
-                simplifier.each(target.args)
-            if isinstance(stmt, If | While | Repeat):
-                stmt.exprs[0] = simplifier.expression(stmt.exprs[0], truth=True)
-            else:
-                simplifier.each(stmt.exprs)
+    for stmt in facts.statements():
+        for target in stmt.targets:
+            simplifier.each(target.args)
+        if isinstance(stmt, If | While | Repeat):
+            stmt.exprs[0] = simplifier.expression(stmt.exprs[0], truth=True)
+        else:
+            simplifier.each(stmt.exprs)
     return Changes(simplifier.changed)
 
 

@@ -6,21 +6,18 @@ together, because their order can decide the length of a table with holes.
 
 from stormgen.lua.nodes import Assign, Block, Index, Stmt, Symbol
 from stormgen.lua.queries import spreads
-from stormgen.lua.walk import blocks_of
-from stormgen.optimize.analysis.facts import Facts
-from stormgen.optimize.analysis.values import STRING, only
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.analysis.values import STRING, only, union
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import assign
 
 
 def split_assignments(facts: Facts) -> Changes:
     changed = False
-    for function in facts.functions:
-        for block in blocks_of(function):
-            if any(len(stmt.targets) + len(stmt.exprs) > 2 for stmt in block):
-                new = [part for stmt in block for part in _split(stmt, facts)]
-                changed |= len(new) != len(block)
-                block[:] = new
+    for block in facts.blocks():
+        if any(len(stmt.targets) + len(stmt.exprs) > 2 for stmt in block):
+            new = [part for stmt in block for part in _split(stmt, facts)]
+            changed |= len(new) != len(block)
+            block[:] = new
     return Changes(changed)
 
 
@@ -40,12 +37,9 @@ def _split(stmt: Stmt, facts: Facts) -> Block:
     parts += [assign(Symbol(""), value) for value in values[len(targets) :]]
     stored = evaluated = 0
     for part in parts:
-        places = 0
-        for node in (operand for target in part.targets for operand in target.args):
-            places |= effects.of(node)
+        places = effects.of_places(part)
         if effects.conflict(stored, effects.of_head(part)) or effects.conflict(evaluated, places):
             return [stmt]
         evaluated |= effects.of(part.exprs[0])
-        for target in part.targets:
-            stored |= effects.store(target)
+        stored |= union(map(effects.store, part.targets))
     return parts

@@ -13,11 +13,10 @@ from stormgen.lua.nodes import (
     Assign, Block, Call, Const, Expr, Index, Name, NoKey, Stmt, Symbol, Table,
 )  # fmt: skip
 from stormgen.lua.queries import assigned, spreads
-from stormgen.lua.walk import blocks_of, expressions, rewrite, statements
-from stormgen.optimize.analysis.facts import Facts
+from stormgen.lua.walk import statements
 from stormgen.optimize.analysis.heap import Key, group_of
 from stormgen.optimize.analysis.values import BIT, LIBRARY_TABLES, TABLE, bits
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import Census, assign, read
 
 Fields = dict[Key, Symbol]
@@ -33,28 +32,25 @@ class _Work(NamedTuple):
 def split_tables(facts: Facts) -> Changes:
     work = _Work([], set(), {}, {})
     accesses, methods, variables, replaced = work
-    for function in facts.functions:
-        for node in expressions(function.body):
-            if isinstance(node, Index):
-                accesses.append(node)
-            elif isinstance(node, Call) and node.method:
-                methods.add(node.args[0])
+    for node in facts.expressions():
+        if isinstance(node, Index):
+            accesses.append(node)
+        elif isinstance(node, Call) and node.method:
+            methods.add(node.args[0])
     if not accesses:
         return Changes(tree=False)
     _split_lone_tables(facts, work)
     if not variables:
         _split_records(facts, work)
-    for function in facts.functions if variables else ():
-        for block in blocks_of(function):
-            block[:] = [part for stmt in block for part in replaced.get(stmt, [stmt])]
-        rewrite(
-            function.body, lambda node: read(variables[node], node) if node in variables else None
-        )
-        for stmt in statements(function.body):
-            for position, target in enumerate(stmt.targets):
-                if target in variables:
-                    stmt.targets[position] = read(variables[target], target)
-    return Changes(bool(variables), facts=bool(variables))
+    if not variables:
+        return Changes(tree=False)
+    for block in facts.blocks():
+        block[:] = [part for stmt in block for part in replaced.get(stmt, [stmt])]
+    names: dict[Expr, Expr] = {node: read(symbol, node) for node, symbol in variables.items()}
+    facts.replace(names)
+    for stmt in facts.statements():
+        stmt.targets[:] = [names.get(target, target) for target in stmt.targets]
+    return Changes(tree=True, facts=True)
 
 
 def _literal_key(node: Expr, facts: Facts) -> Key | None:
@@ -75,12 +71,15 @@ def _fields(table: Expr, facts: Facts) -> dict[Key, Expr] | None:
 def _split_lone_tables(facts: Facts, work: _Work) -> None:
     """Add to `work` the fields of tables that are made once: a library, or at the top level."""
     accesses, methods, variables, replaced = work
-    heap, chunk = facts.heap, facts.program.chunk
+    heap, effects, chunk = facts.heap, facts.effects, facts.program.chunk
     makers: dict[int, Stmt | None] = {BIT[name]: None for name in LIBRARY_TABLES}
     once = facts.once(chunk)
     for stmt in statements(chunk.body):
         plain = stmt in once and isinstance(stmt, Assign) and len(stmt.exprs) == 1
-        if plain and _fields(stmt.exprs[0], facts) is not None and _targets_first(stmt, facts):
+        if not plain or _fields(stmt.exprs[0], facts) is None:
+            continue
+        # The fields will be evaluated before the target's operands.
+        if not effects.conflict(effects.of_places(stmt), effects.of(stmt.exprs[0])):
             makers[stmt.exprs[0].value & heap.mask] = stmt
     lone = sum(makers)
     uses: defaultdict[tuple[int, Key], list[Index]] = defaultdict(list)
@@ -111,14 +110,6 @@ def _split_lone_tables(facts: Facts, work: _Work) -> None:
             variables.update(dict.fromkeys(uses[bit, key], symbol))
     for stmt in replaced:
         stmt.exprs[0].args.clear()
-
-
-def _targets_first(stmt: Stmt, facts: Facts) -> bool:
-    """Whether the statement's values can be evaluated before its targets' operands."""
-    effects = facts.effects
-    value = effects.of(stmt.exprs[0])
-    operands = [operand for target in stmt.targets for operand in target.args]
-    return not any(effects.conflict(effects.of(operand), value) for operand in operands)
 
 
 def _split_records(facts: Facts, work: _Work) -> None:
@@ -154,10 +145,8 @@ def _unsettled(facts: Facts) -> set[Symbol]:
     effects = facts.effects
     return {
         table.symbol
-        for function in facts.functions
-        for stmt in statements(function.body)
+        for stmt in facts.statements()
         for target in stmt.targets
         for table in target.args[:1]
-        if isinstance(table, Name)
-        and effects.conflict(effects.variable(table.symbol), effects.of_head(stmt))
+        if isinstance(table, Name) and effects.assigns(effects.of_head(stmt), table.symbol)
     }

@@ -9,10 +9,9 @@ from collections import defaultdict
 from stormgen.lua.nodes import Call, Const, Expr, Function, GenericFor, Invoke, Name, Return, Symbol
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import blocks_of, expressions, statements
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heat import HOT
 from stormgen.optimize.analysis.values import BUILTINS
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.discarding import discarding, residue
 from stormgen.optimize.rewrite.tree import Census
 

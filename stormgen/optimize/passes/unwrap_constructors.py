@@ -5,9 +5,8 @@ cases as renaming the fields.
 """
 
 from stormgen.lua.nodes import Expr, Function, Name, Return, Table
-from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.emit.pricing import FUNCTION_COST
-from stormgen.optimize.passes import Changes
+from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.records import families, uses_of_keys
 
 

@@ -1,7 +1,6 @@
 """Giving a name, at the top of the script, to something that never changes."""
 
 from stormgen.lua.nodes import Block, Expr, Symbol
-from stormgen.lua.walk import rewrite
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.values import NIL
 from stormgen.optimize.emit.naming import Naming
@@ -30,9 +29,7 @@ class Pool:
         return symbol
 
     def apply(self) -> bool:
-        changed = bool(self.replacements)
-        for function in self._facts.functions if changed else ():
-            rewrite(function.body, self.replacements.get)
+        changed = self._facts.replace(self.replacements)
         self._facts.program.chunk.body[:0] = self._definitions
         self.replacements, self._definitions = {}, []
         return changed

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from stormgen.lua.nodes import Call, Const, Expr, Index, NoKey, Table
 from stormgen.lua.queries import spreads
-from stormgen.lua.walk import expressions
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.heap import Key
 from stormgen.optimize.rewrite.tree import noted
@@ -26,20 +25,18 @@ class Use(NamedTuple):
 
 
 def uses_of_keys(facts: Facts) -> list[Use]:
-    heap, uses = facts.heap, []
-    for function in facts.functions:
-        lookups = set()
-        for node in expressions(function.body):
-            if isinstance(node, Call) and node.method:
-                lookups.add(node.args[0])
-            elif isinstance(node, Index | Table):
-                is_index = isinstance(node, Index)
-                sites = heap.indexed(node.args[0].value) if is_index else node.value & heap.mask
-                for position in range(is_index, len(node.args), 2):
-                    spelt = node.args[position]
-                    key = heap.key(spelt.value) if isinstance(spelt, Const | NoKey) else None
-                    if sites and key is not None:
-                        uses.append(Use(node, position, key, sites, node in lookups))
+    heap, uses, lookups = facts.heap, [], set()
+    for node in facts.expressions():
+        if isinstance(node, Call) and node.method:
+            lookups.add(node.args[0])
+        elif isinstance(node, Index | Table):
+            is_index = isinstance(node, Index)
+            sites = heap.indexed(node.args[0].value) if is_index else node.value & heap.mask
+            for position in range(is_index, len(node.args), 2):
+                spelt = node.args[position]
+                key = heap.key(spelt.value) if isinstance(spelt, Const | NoKey) else None
+                if sites and key is not None:
+                    uses.append(Use(node, position, key, sites, node in lookups))
     return uses
 
 
