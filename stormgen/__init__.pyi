@@ -13,6 +13,7 @@ from .jobs.check import check_all as check_all
 from .jobs.sim import fly_script as fly_script
 from .jobs.size import measure_sizes as measure_sizes
 from .jobs.tune import tune_script as tune_script
+from .monitor.picture import Picture as Picture
 from .project.project import Project as Project
 from .project.project import load_project as load_project
 from .project.project import load_script as load_script

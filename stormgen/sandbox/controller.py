@@ -1,19 +1,25 @@
-"""A script in the sandbox, driven by the names of its signals."""
+"""A script in the sandbox, driven by the names of its signals, with a monitor to see and touch."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from stormgen.base.game import Composite
 from stormgen.base.signals import read_signals, write_signals
 from stormgen.base.wiring import Wiring
+from stormgen.monitor import touch as touchscreen
+from stormgen.monitor.picture import Picture
+from stormgen.monitor.render import render
+from stormgen.monitor.screens import DEFAULT_SCREEN, Screen, parse_screen
 from stormgen.sandbox import Call, Sandbox
 
 
 class Controller:
     """`spawn` makes one. For channels by number, replies and logs, use its `sandbox`."""
 
-    def __init__(self, sandbox: Sandbox, wiring: Wiring) -> None:
+    def __init__(self, sandbox: Sandbox, wiring: Wiring, screen: Screen | None = None) -> None:
         self.sandbox = sandbox
         self.wiring = wiring
+        self.screen = screen or DEFAULT_SCREEN
 
     def tick(self, times: int = 1, /, **inputs: Any) -> dict[str, Any]:
         """Set some inputs, run `onTick` and give every output. Inputs hold until they are changed.
@@ -30,6 +36,28 @@ class Controller:
         outputs = self.sandbox.tick(changed["number"], changed["boolean"], times=times)
         return read_signals(self.wiring.outputs, outputs)
 
-    def draw(self, width: int = 96, height: int = 96) -> list[Call]:
-        """Run `onDraw` for a monitor of that many pixels (32 a block), and give its calls."""
-        return self.sandbox.draw(width, height)
+    def draw(self, width: int | None = None, height: int | None = None) -> list[Call]:
+        """Run `onDraw` for its monitor, or for one of that many pixels, and give its calls."""
+        return self.sandbox.draw(
+            self.screen.width if width is None else width,
+            self.screen.height if height is None else height,
+        )
+
+    def picture(self, screen: str | None = None) -> Picture:
+        """Run `onDraw` and give what its monitor shows, or one of another size, such as "5x3"."""
+        size = self.screen if screen is None else parse_screen(screen)
+        return render(self.sandbox.draw(*size), size)
+
+    def touch(self, x: int, y: int, *, second: bool = False) -> None:
+        """Hold a pixel of the monitor from the next tick on, with the first or the second touch."""
+        pressed = touchscreen.press(self.screen, 2 if second else 1, x, y)
+        self._hold(touchscreen.size_channels(self.screen, self.wiring.inputs) | pressed)
+
+    def release(self, *, second: bool = False) -> None:
+        """Let go of the monitor, from the next tick on."""
+        self._hold(touchscreen.release(2 if second else 1))
+
+    def _hold(self, inputs: Mapping[touchscreen.Channel, float]) -> None:
+        numbers = {n: value for (kind, n), value in inputs.items() if kind == "number"}
+        booleans = {n: bool(value) for (kind, n), value in inputs.items() if kind == "boolean"}
+        self.sandbox.tick(numbers, booleans, times=0)

@@ -1,0 +1,1 @@
+"""The game's monitors: from draw calls to pixels. Pillow is imported only to make an image."""
