@@ -20,10 +20,11 @@ CHROMIUM_FLAGS = [
 
 
 def program(*names):
-    if path := next(filter(None, map(shutil.which, names)), None):
-        return path
-    give_up = pytest.fail if os.environ.get("STORMGEN_REQUIRE_PROGRAMS") else pytest.skip
-    give_up(f"needs {names[0]} on the PATH")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        give_up = pytest.fail if os.environ.get("STORMGEN_REQUIRE_PROGRAMS") else pytest.skip
+        give_up(f"needs {names[0]} on the PATH")
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,6 @@ import html
 import json
 import os
 import re
-import shutil
 import subprocess
 from dataclasses import replace
 
@@ -14,18 +13,9 @@ from stormgen.jobs.sim import prepare
 from stormgen.project.project import Project
 from stormgen.sim.engine.plant import Diagnosis
 from stormgen.sim.report.page import report_page
+from tests.installed import CHROMIUM_FLAGS
 from tests.sim.rockets import own
 
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
-FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 MARKUP = "<b>ロケット & co</b>"
 
 BEFORE = """<script>
@@ -57,8 +47,7 @@ addEventListener("load", async () => {
 </script>"""
 
 
-@pytest.mark.skipif(not BROWSER, reason="needs Chromium on the PATH")
-def test_it_works_in_a_browser(tmp_path):
+def test_it_works_in_a_browser(tmp_path, chromium):
     setup = own(tmp_path)
     setup = replace(setup, script=replace(setup.script, name=MARKUP))
     page = report_page(setup, setup.fly(6), [Diagnosis("nan", MARKUP, MARKUP)])
@@ -66,7 +55,8 @@ def test_it_works_in_a_browser(tmp_path):
     path.write_bytes((page.replace("<title>", BEFORE + "<title>", 1) + AFTER).encode())
 
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [BROWSER, *FLAGS, *as_root, f"--user-data-dir={tmp_path / 'profile'}"]
+    command = [chromium, "--headless", *CHROMIUM_FLAGS, *as_root]
+    command += [f"--user-data-dir={tmp_path / 'profile'}"]
     command += ["--virtual-time-budget=3000", "--dump-dom", path.as_uri()]
     dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120).stdout
     assert json.loads(html.unescape(re.search(r"<body>SEEN(.*)SEEN", dom)[1])) == {
