@@ -42,12 +42,17 @@ def measure(
     repeats: int = 3,
     before: Callable[[], object] | None = None,
     check: bool = True,
+    cache: Path | None = None,
 ) -> Measured:
     """The fastest of several runs; only the first may have to compile Python's bytecode.
 
-    `before` prepares each run. With `check`, a command that fails ends the benchmark.
+    `before` prepares each run. With `check`, a command that fails ends the benchmark. Without
+    a `cache` folder, each run does all of its work.
     """
-    environment = os.environ | {"PYTHONPYCACHEPREFIX": _BYTECODE.name}
+    environment = os.environ | {
+        "PYTHONPYCACHEPREFIX": _BYTECODE.name,
+        "STORMGEN_CACHE": str(cache or "off"),
+    }
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     runs = []
     for _ in range(repeats):

@@ -60,6 +60,7 @@ class TomlFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._found: dict[tuple[str | int, ...], int] = {}  # lines by key: a search is slow
         content = read_bytes(path, TOML_LIMIT)
         # Replacing keeps comments harmless, whatever code page they were saved in.
         text = content.decode(json.detect_encoding(content), "replace")
@@ -77,22 +78,31 @@ class TomlFile:
         except ValueError as error:
             raise self._syntax_error(str(error)) from None
 
+    def __repr__(self) -> str:
+        return f"TomlFile({self.path!r}, {self._lines!r})"
+
+    def depth(self, *keys: str | int) -> int:
+        """How many of the keys lead somewhere."""
+        return _depth(self.data, keys)
+
     def place(self, *keys: str | int) -> Place:
         """Where the key is set, or else the innermost table on the way to it."""
-        depth = _depth(self.data, keys)
-        if not depth:
-            return Place(shown(self.path))
+        keys = keys[: self.depth(*keys)]
+        if keys not in self._found:
+            self._found[keys] = self._line_of(keys) if keys else 0
+        return Place(shown(self.path), self._found[keys])
+
+    def _line_of(self, keys: tuple[str | int, ...]) -> int:
         starts = [index for index, line in enumerate(self._lines) if _ENTRY.match(line)]
 
         def reaches(entry: int) -> bool:
             """Whether the key is set by the end of this entry. The parser itself is the judge."""
             for end in starts[entry + 1 : entry + _LONGEST_VALUE]:
                 with suppress(tomllib.TOMLDecodeError):  # the line is inside a longer value
-                    return _depth(tomllib.loads("\n".join(self._lines[:end])), keys) == depth
+                    return _depth(tomllib.loads("\n".join(self._lines[:end])), keys) == len(keys)
             return True
 
-        entry = bisect_left(range(len(starts)), True, key=reaches)
-        return Place(shown(self.path), starts[entry] + 1)
+        return starts[bisect_left(range(len(starts)), True, key=reaches)] + 1
 
     def _syntax_error(self, message: str) -> StormgenError:
         cause, _, position = message.partition(" (at ")
@@ -110,7 +120,6 @@ class TomlFile:
 
 
 def _depth(data: Any, keys: tuple[str | int, ...]) -> int:
-    """How many of the keys lead somewhere."""
     for depth, key in enumerate(keys):
         try:
             data = data[key]

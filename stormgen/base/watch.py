@@ -19,7 +19,7 @@ class Dependencies:
     def __init__(self) -> None:
         self.files: set[Path] = set()
         self.outputs: set[Path] = set()
-        self.failed = False
+        self.any_source = False  # whether a source that was not read may matter too
 
     def read(self, paths: Iterable[Path]) -> None:
         """Note files that the result depends on, present or not, or folders of modules."""
@@ -30,13 +30,15 @@ class Dependencies:
         self.outputs.update(path.resolve() for path in paths)
 
     def include(self, path: Path) -> bool:
-        """After a failure any source may be the cure, such as the module that was missing."""
+        """Whether a change to this path calls for another run."""
         if any(output.is_relative_to(path) for output in self.outputs):
             return False
-        may_cure = self.failed and (path.suffix.lower() in _SOURCE_SUFFIXES or _holds_lua(path))
+        may_matter = self.any_source and (
+            path.suffix.lower() in _SOURCE_SUFFIXES or _holds_lua(path)
+        )
         # Moving a folder away reports the folder alone.
         took_one = not os.path.exists(path) and any(path in file.parents for file in self.files)
-        return path in self.files or took_one or may_cure
+        return path in self.files or took_one or may_matter
 
 
 def _holds_lua(folder: Path) -> bool:
@@ -133,7 +135,7 @@ def _run(
     try:
         rebuild(used)
     except StormgenError as error:
-        used.failed = True
+        used.any_source = True  # it may be the cure, as a module that was missing is
         used.files |= earlier.files
         used.read([Path(error.place.file)] if error.place else [])
         report(error)

@@ -79,7 +79,12 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")  # a console's code page is incomplete
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts an idle thread a core
     gc.set_threshold(50_000)  # imports and syntax trees make many objects, and little garbage
+    arguments = sys.argv[1:]
+    if os.name == "nt":  # left to itself, click would expand the values of --set too
+        from stormgen.cli.windows import expanded
+
+        arguments = [*expanded(arguments)]
     try:
-        cli(prog_name="stormgen")
+        cli(arguments, prog_name="stormgen")
     finally:
         gc.freeze()  # spares the collections that Python runs as it exits

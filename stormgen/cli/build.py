@@ -1,21 +1,28 @@
 """`stormgen build`: render, optimize and verify scripts, write them, and say how to wire them."""
 
+from __future__ import annotations
+
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from stormgen.base import watch as watcher
-from stormgen.base.errors import StormgenError
-from stormgen.cli.build_report import print_warnings, report
+from stormgen.base.errors import StormgenError, counted
 from stormgen.cli.options import block_options, copy_and_say, output_option, saved_file, set_option
-from stormgen.jobs.builder import Builder
-from stormgen.project.project import find_root, load_project
+from stormgen.cli.progress import ShowProgress
+
+if TYPE_CHECKING:
+    from stormgen.base.watch import Dependencies
+    from stormgen.jobs.builder import Builder, Written
+    from stormgen.jobs.inject import Injected
+
+_FEW = 10  # of more scripts, only those whose output changes are reported one by one
 
 
 @click.command("build")
-@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.argument("names", nargs=-1, metavar="[NAME|FILE|FOLDER]...")
 @set_option
 @output_option("Write here instead of out/NAME.lua. Give - for standard output.")
 @click.option(
@@ -33,60 +40,115 @@ from stormgen.project.project import find_root, load_project
 @block_options
 @click.option("--watch", is_flag=True, help="Build again whenever a file changes, until Ctrl-C.")
 def command(
+    names: tuple[str, ...],
+    overrides: dict[str, Any],
+    output: str | None,
+    readable: bool,
     watch: bool,
-    copy: bool,
-    into: Path | None,
     game: bool,
-    block: str | None,
-    several: bool,
-    **options: Any,
+    **destinations: Any,
 ) -> None:
     """Render, optimize and verify scripts, and write each to out/NAME.lua.
 
-    NAME is a script of the project, or else a template, a preset or a Lua file. With no NAME it
-    builds every script of the project, or `guidance` where there is no stormgen.toml. If any
-    script fails, nothing is written.
+    NAME is a script of the project, or else a template, a preset, a Lua file or a folder. With no
+    NAME it builds every script of the project, or `guidance` where there is no stormgen.toml. A
+    script that fails keeps its old output, and the others are written.
     """
-    builder, injected = Builder(**options), None
-    if (block or several or game) and not into:
+    from stormgen.jobs.builder import Builder
+    from stormgen.project.project import find_root
+
+    builder = Builder(overrides, output, readable, ShowProgress("building"))
+    run = _Run(names, builder, **destinations)
+    if (run.block or run.several or game) and not run.into:
         raise click.UsageError("--block, --all and --game need --into FILE.xml")
-    if builder.readable and into:
+    if readable and run.into:
         raise click.UsageError("--into takes the minified script: leave out --readable")
-    saved = into and saved_file(into, game, block, several)
-
-    def run(used: watcher.Dependencies | None = None) -> None:
-        nonlocal injected
-        project = load_project()
-        names = dict.fromkeys(builder.names or project.default_names())
-        if len(names) > 1 and (builder.output or copy or saved):
-            message = f"-o, --copy and --into take one script: name one of {', '.join(names)}"
-            raise StormgenError(message) if builder.results else click.UsageError(message)
-        for built, content, path, earlier in builder.run(project, used, _report_error):
-            if not path:
-                title = f"-- {built.script.name}\n".encode()
-                click.echo(title + content + b"\n" if len(names) > 1 else content, nl=False)
-            print_warnings(built)
-            text = report(built, None if builder.readable else path, earlier)
-            gap = "\n" if len(names) > 1 and not earlier else ""
-            click.echo(text + gap if path else f"\n{text}", err=not path)
-            if copy:
-                copy_and_say(content.decode("utf-8", "replace"))
-            if saved:
-                from stormgen.cli.inject import describe, warn
-                from stormgen.jobs.inject import inject
-
-                injected = inject(built.text, saved, block, several=several, earlier=injected)
-                click.echo(describe(injected), err=True)
-                warn(injected, built.text, built.script.wiring)
-        if used:
-            click.echo("watching for changes; Ctrl-C stops", err=True)
-
-    if watch:
-        with suppress(KeyboardInterrupt):
-            watcher.watch(run, find_root(), _report_error)
-    else:
+    run.into = run.into and saved_file(run.into, game, run.block, run.several)
+    if not watch:
         run()
+        return
+
+    from stormgen.base import watch as watcher
+
+    with suppress(KeyboardInterrupt):
+        watcher.watch(run.while_watching, find_root(), _report_error)
 
 
 def _report_error(error: StormgenError) -> None:
     click.echo(f"error: {error}", err=True)
+
+
+@dataclass
+class _Run:
+    """Runs a builder, reports its results, and sends them where the options say."""
+
+    names: tuple[str, ...]
+    builder: Builder
+    copy: bool
+    into: Path | None
+    block: str | None
+    several: bool
+    _injected: Injected | None = None
+
+    def __call__(self, used: Dependencies | None = None) -> bool:
+        """Whether any script had changed. The fault of a lone script is raised."""
+        from stormgen.project.lookup import select
+        from stormgen.project.project import load_project
+
+        targets = select(load_project(), self.names)
+        if len(targets) > 1 and (self.builder.output or self.copy or self.into):
+            listed = ", ".join(target.wanted for target in targets[:_FEW])
+            message = f"-o, --copy and --into take one script: name one, such as {listed}"
+            raise StormgenError(message) if self.builder.passing else click.UsageError(message)
+        built = up_to_date = 0
+        for result in self.builder.run(targets, used):
+            built += 1
+            if isinstance(result, StormgenError):
+                if len(targets) == 1:
+                    raise result
+                _report_error(result)
+            elif result.is_new or len(targets) <= _FEW:
+                self._deliver(result, heading=len(targets) > 1)
+            else:
+                up_to_date += 1
+        if up_to_date:
+            click.echo(f"{counted(up_to_date, 'script')} up to date in out/")
+        if used and built:
+            self._put_back()
+        if self.builder.failing and built:
+            raise self.builder.summary_of_failures()
+        return bool(built)
+
+    def while_watching(self, used: Dependencies) -> None:
+        from stormgen.project.project import PROJECT_FILE, find_root
+
+        used.any_source = True  # a new file may match a pattern, or hide a module
+        used.read([find_root() / PROJECT_FILE])
+        if self(used):
+            click.echo("watching for changes; Ctrl-C stops", err=True)
+
+    def _put_back(self) -> None:
+        pass
+
+    def _deliver(self, written: Written, heading: bool) -> None:
+        from stormgen.cli.build_report import print_warnings, report
+
+        built, content, path, _, earlier = written
+        if not path:
+            title = f"-- {built.script.name}\n".encode()
+            click.echo(title + content + b"\n" if heading else content, nl=False)
+        print_warnings(built)
+        text = report(built, None if self.builder.readable else path, earlier)
+        gap = "\n" if heading and not earlier else ""
+        click.echo(text + gap if path else f"\n{text}", err=not path)
+        if self.copy:
+            copy_and_say(content.decode("utf-8", "replace"))
+        if self.into:
+            from stormgen.cli.inject import describe, warn
+            from stormgen.jobs.inject import inject
+
+            self._injected = inject(
+                built.text, self.into, self.block, several=self.several, earlier=self._injected
+            )
+            click.echo(describe(self._injected), err=True)
+            warn(self._injected, built.text, built.script.wiring)

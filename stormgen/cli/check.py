@@ -10,6 +10,7 @@ import click
 
 from stormgen.base.errors import counted
 from stormgen.cli.options import format_option
+from stormgen.cli.progress import ShowProgress
 
 if TYPE_CHECKING:
     from stormgen.jobs.check import Checked
@@ -25,18 +26,20 @@ if TYPE_CHECKING:
     help="Processes to use. The default is one a core, where there are scripts enough.",
 )
 def command(names: tuple[str, ...], form: str, strict: bool, workers: int | None) -> None:
-    """Report every fault in a project, a template or a Lua file. Writes nothing.
+    """Report every fault in a project, a template, a Lua file or a saved vehicle. Writes nothing.
 
     It lints and runs each script, verifies it as `build` does, and compares it with out/, its
     budget and its required hit rate. With no NAME it checks the whole project. To silence a
     finding, end its line with: -- stormgen: ignore[RULE]
+
+    A project's own references are run. They are Python, so check only a project that you trust.
     """
     from stormgen.jobs.check import check_all
     from stormgen.lint.report import as_annotation
 
     workspace = Path(os.path.abspath(os.environ.get("GITHUB_WORKSPACE", ".")))
     results = []
-    for checked in check_all(names, workers=workers):
+    for checked in check_all(names, workers=workers, progress=ShowProgress("checking")):
         results.append(checked)
         if form == "json":
             continue

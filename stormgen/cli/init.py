@@ -4,24 +4,38 @@ from pathlib import Path
 
 import click
 
+from stormgen.cli.options import saved_file
+
 
 @click.command("init")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
+@click.option(
+    "--from",
+    "saved",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.xml",
+    help="Make the project of the scripts in a saved vehicle or microcontroller.",
+)
+@click.option("--game", is_flag=True, help="Look for that file in the game's folder.")
 @click.option(
     "--install-from",
     metavar="SOURCE",
     help="Where the workflow gets stormgen: a git+https URL, or the ./path of a committed wheel. "
     "The default is the git URL that this copy came from.",
 )
-def command(folder: Path, install_from: str | None) -> None:
-    """Start a project, with a test and a GitHub Actions workflow.
+def command(folder: Path, saved: Path | None, game: bool, install_from: str | None) -> None:
+    """Start a project, with a GitHub Actions workflow.
 
-    Nothing is overwritten. A FOLDER that is a project already gets only the workflow.
+    It takes in the scripts that FOLDER has. If there are none, it writes an example with a test.
+    Nothing is changed or overwritten. A FOLDER that is a project already gets only the workflow.
     """
+    from stormgen.base.errors import counted
     from stormgen.base.files import shown
     from stormgen.jobs.init import WORKFLOW, start_project
 
-    started = start_project(folder, install_from)
+    if game and not saved:
+        raise click.UsageError("--game needs --from FILE.xml")
+    started = start_project(folder, install_from, saved and saved_file(saved, game, None, False))
     for path in started.written:
         click.echo(f"wrote {shown(path)}")
     for path in started.kept:
@@ -41,5 +55,11 @@ def command(folder: Path, install_from: str | None) -> None:
                 "GitHub reads workflows only at the top of a repository: move this one to "
                 + shown(started.repository / WORKFLOW)
             )
-    notes.append("Next: `stormgen check`, `pytest`, and `stormgen build` after each edit.")
+    if saved:
+        notes.append("Next: edit a script in src/, and put it back with `stormgen inject`.")
+    elif started.taken_in:
+        scripts = counted(started.taken_in, "script")
+        notes.append(f"The project has {scripts}. Next: `stormgen build`, which writes to out/.")
+    else:
+        notes.append("Next: `stormgen check`, `pytest`, and `stormgen build` after each edit.")
     click.echo("\n" + "\n".join(notes), err=True)

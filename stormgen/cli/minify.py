@@ -1,39 +1,93 @@
 """`stormgen minify`: the smallest verified form of a player's own Lua file."""
 
+from __future__ import annotations
+
+import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from stormgen.base.errors import StormgenError, counted
 from stormgen.cli.options import copy_and_say, output_option, set_option_for
+
+if TYPE_CHECKING:
+    from stormgen.jobs.minify import Shortened
+    from stormgen.project.script import Script
 
 
 @click.command("minify")
-@click.argument("file", type=click.Path(readable=False, path_type=Path))
-@output_option("Write here instead of to standard output.", default="-")
+@click.argument("names", nargs=-1, metavar="[FILE|FOLDER|-]...")
+@output_option(
+    "Write here instead of to standard output. For several scripts, a folder in place of out/.",
+    dir_okay=True,
+)
 @set_option_for('Fill the placeholder "$$KEY" in the Lua.')
 @click.option("--copy", is_flag=True, help="Also put the script on the clipboard.")
-def command(file: Path, output: str, overrides: dict[str, Any], copy: bool) -> None:
+def command(
+    names: tuple[str, ...], output: str | None, overrides: dict[str, Any], copy: bool
+) -> None:
     """Join FILE with the files that it requires, optimize it, and verify the result.
 
     Source and result run side by side in a mocked game, and only a result that behaved the same is
-    written.
+    written. Give - to read standard input. A FOLDER's scripts go to out/, which mirrors it.
     """
+    from stormgen.project.patterns import is_pattern
+
+    if not names and sys.stdin.isatty():
+        raise click.UsageError("name a Lua file or a folder, or pipe a script in")
+    name, *more = names or ["-"]
+    if not (more or os.path.isdir(name) or is_pattern(name)):
+        _minify_one(name, None if output in (None, "-") else Path(str(output)), overrides, copy)
+    elif copy or output == "-" or "-" in names or str(output).lower().endswith(".lua"):
+        raise click.UsageError("--copy, - and -o FILE.lua take one script: give -o a folder")
+    else:
+        _minify_several(names, Path(output) if output else None, overrides)
+
+
+def _minify_one(name: str, output: Path | None, overrides: dict[str, Any], copy: bool) -> None:
+    from stormgen.jobs.minify import load_file, shorten
+
+    if output and output.is_dir():
+        raise click.BadParameter(f"'{output}' is a folder: name a file", param_hint="-o")
+    script = load_file(Path(name), overrides)
+    if output:
+        from stormgen.jobs.overwriting import require_replaceable
+
+        require_replaceable([output], script.source.files)
+    shortened = shorten(script)
+    _deliver(script, shortened, output)
+    if copy:
+        copy_and_say(shortened.minified.text)
+
+
+def _minify_several(names: tuple[str, ...], output: Path | None, overrides: dict[str, Any]) -> None:
+    from stormgen.cli.progress import ShowProgress
+    from stormgen.jobs.minify_folder import minify_all
+
+    failures = 0
+    for result in minify_all(names, output, overrides, ShowProgress("minifying")):
+        try:
+            if isinstance(result, StormgenError):
+                raise result
+            _deliver(*result)
+        except StormgenError as error:
+            failures += 1
+            click.echo(f"error: {error}", err=True)
+    if failures:
+        raise StormgenError(f"{counted(failures, 'script')} failed; the others were written")
+
+
+def _deliver(script: Script, shortened: Shortened, output: Path | None) -> None:
+    """Warn, write the script if it fits, and say how large it is."""
     from stormgen.base.files import shown, write_atomically
     from stormgen.base.game import SCRIPT_LIMIT
-    from stormgen.base.outputs import require_separate
-    from stormgen.jobs.minify import load_file, require_fit
-    from stormgen.lint import lint_source
-    from stormgen.verify.minify import minify_source
+    from stormgen.jobs.minify import require_fit
 
-    source, properties = load_file(file, overrides)
-    if output != "-":
-        require_separate([Path(output)], source.files)
-
-    minified = minify_source(source, properties=properties)
-    for finding in lint_source(source, properties):
-        click.echo(str(finding.as_warning()), err=True)
+    source, (minified, warnings) = script.source, shortened
+    for finding in warnings:
+        click.echo(str(finding), err=True)
     if minified.warning:
         click.echo(f"warning: {minified.warning}", err=True)
     if minified.unfinished:
@@ -48,20 +102,18 @@ def command(file: Path, output: str, overrides: dict[str, Any], copy: bool) -> N
     require_fit(minified, source)
 
     content = minified.text.encode("ascii")
-    if output == "-":
+    if output:
+        write_atomically(output, content)
+    else:
         click.echo(content, nl=False)  # as bytes, which Windows does not give CRLF
         if sys.stdout.isatty():
             click.echo(err=True)
-    else:
-        write_atomically(Path(output), content)
     size = len(content)
     click.echo(
-        f"{shown(file if output == '-' else Path(output))}: "
+        f"{shown(output) if output else source.place(0).file}: "
         f"{size:,} of {SCRIPT_LIMIT:,} characters ({size / SCRIPT_LIMIT:.0%}), "
         f"from {len(source.text):,}\n"
         f"verified against the source over {minified.ticks:,} ticks, "
         f"which reached {int(minified.reached * 100)}% of its lines",
         err=True,
     )
-    if copy:
-        copy_and_say(minified.text)

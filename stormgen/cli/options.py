@@ -64,13 +64,12 @@ def _lua_output(context: click.Context, option: click.Parameter, name: str | Non
     return name
 
 
-def output_option(help: str, default: str | None = None) -> Callable[[_Command], _Command]:
+def output_option(help: str, dir_okay: bool = False) -> Callable[[_Command], _Command]:
     """`-o FILE`, for a command that writes Lua. The name - stands for standard output."""
     return click.option(
         "-o",
         "--output",
-        type=click.Path(dir_okay=False, allow_dash=True, readable=False),
-        default=default,
+        type=click.Path(dir_okay=dir_okay, allow_dash=True, readable=False),
         metavar="FILE",
         callback=_lua_output,
         help=help,

@@ -5,6 +5,7 @@ import re
 import click
 
 from stormgen.cli.options import format_option
+from stormgen.cli.progress import ShowProgress
 
 
 def _growth(
@@ -19,7 +20,7 @@ def _growth(
 
 
 @click.command("size")
-@click.argument("names", nargs=-1, metavar="[NAME|FILE]...")
+@click.argument("names", nargs=-1, metavar="[NAME|FILE|FOLDER]...")
 @click.option("--against", metavar="GITREF", help="Show the change since this commit or branch.")
 @format_option("markdown", "json", help="markdown suits a pull request or a job summary.")
 @click.option(
@@ -34,7 +35,7 @@ def command(
     """Show each script's size against its budget, and what its functions and features cost.
 
     Sizes are those of a fresh build, and nothing is written. Name a script to list all of its
-    functions and to price every option of its template.
+    functions and to price every option of its template. A FILE may be a saved vehicle too.
     """
     if max_growth and against is None:
         raise click.UsageError("--max-growth needs --against GITREF")
@@ -42,11 +43,11 @@ def command(
     from stormgen.jobs.size import measure_sizes, require_sound
     from stormgen.project.project import load_project
 
-    sizes = measure_sizes(load_project(), names, against)
+    sizes = measure_sizes(load_project(), names, against, ShowProgress("measuring"))
     if form == "json":
         click.echo(size_report.as_json(sizes, against))
     elif form == "markdown":
         click.echo(size_report.as_markdown(sizes, against).encode())  # UTF-8 on any console
     else:
-        click.echo(size_report.as_text(sizes, in_full=bool(names)))
+        click.echo(size_report.as_text(sizes, against, in_full=len(sizes) <= len(names)))
     require_sound(sizes, against, max_growth)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.jobs.build import Built, build_script
-from stormgen.jobs.minify import load_file
+from stormgen.jobs.minify import load_file, minify_script
 from stormgen.linker.sections import remove_simulator_sections
+from stormgen.monitor.screens import parse_screen
 from stormgen.project.project import load_script
 from stormgen.project.script import Script
 from stormgen.sandbox import Sandbox
@@ -26,8 +27,7 @@ def minify_file(
     path: str | os.PathLike[str], overrides: Mapping[str, Any] | None = None
 ) -> Minified:
     """A Lua file with all that it requires, optimized and verified, whatever its size."""
-    source, properties = load_file(Path(path), overrides or {})
-    return minify_source(source, properties=properties)
+    return minify_script(load_file(Path(path), overrides or {}))
 
 
 def minify_text(lua: str | bytes) -> Minified:
@@ -45,11 +45,13 @@ def spawn(
     properties: Mapping[str, float | bool | str] | None = None,
     readable: bool = False,
     seed: int = 0,
+    screen: str | None = None,
 ) -> Controller:
     """Build a script, unless it is built, and start it in the sandbox as the game would.
 
     `properties` change the defaults of its property blocks, and `seed` is `math.random`'s. With
     `readable` the source runs unbuilt: errors name its lines, and its globals keep their names.
+    `screen` is its monitor, such as "3x2", in place of the script's own.
     """
     if overrides and isinstance(script, Built | Script):
         raise StormgenError("overrides need a script's name", hint="give them to load_script")
@@ -66,7 +68,8 @@ def spawn(
             hint = suggest(label, declared) if declared else "make the parameter tunable"
             raise StormgenError(message, hint=hint)
     lua = script.source if readable else (built or build_script(script)).text
-    return Controller(Sandbox(lua, declared | dict(properties or {}), seed), script.wiring)
+    monitor = script.screen if screen is None else parse_screen(screen)
+    return Controller(Sandbox(lua, declared | dict(properties or {}), seed), script.wiring, monitor)
 
 
 def export_script(

@@ -1,24 +1,27 @@
 """The main job: from a `Script` to the text that is pasted, verified at every step."""
 
-from __future__ import annotations
-
 import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, NamedTuple
 
+from stormgen.base.errors import StormgenError
 from stormgen.base.game import Composite
-from stormgen.jobs.minify import require_fit
+from stormgen.jobs.incremental import Progress, begin_slow_work, remembered, run_jobs
+from stormgen.jobs.minify import minify_script, require_fit
+from stormgen.lint import Finding, lint_script, require_clean
+from stormgen.project.lookup import Target
 from stormgen.project.project import load_script
 from stormgen.project.script import Script
 from stormgen.sandbox import ScriptError, check_syntax
-from stormgen.verify.minify import Minified, minify_source
+from stormgen.sim.check import check_settings
+from stormgen.verify.minify import Minified
 from stormgen.verify.model import reference_file
 from stormgen.verify.reference import Agreement, compare_with_reference
 from stormgen.verify.seeded import seeded_runs
-
-if TYPE_CHECKING:
-    from stormgen.lint import Finding
 
 _FLIGHT = "closed-loop run"
 
@@ -39,6 +42,12 @@ class Built:
         return self.minified.text
 
 
+class _Verified(NamedTuple):
+    minified: Minified
+    reference: Agreement | None = None
+    flights: int = 0
+
+
 def verification_runs(script: Script) -> dict[str, list[Composite]]:
     """The inputs that a script is verified on, by name: seeded, and recorded from its plant."""
     runs = seeded_runs(script.wiring) if script.template else {}
@@ -50,6 +59,13 @@ def verification_runs(script: Script) -> dict[str, list[Composite]]:
     return runs
 
 
+def load_target(target: Target, overrides: Mapping[str, Any] | None = None) -> Script:
+    """A script to build or to check, whose settings for the simulator are right too."""
+    script = target.load(overrides)
+    check_settings(target.project, script)
+    return script
+
+
 def build_script(
     script: Script | str | os.PathLike[str], *, lint: bool = True, fit: bool = True
 ) -> Built:
@@ -59,23 +75,65 @@ def build_script(
     """
     if not isinstance(script, Script):
         script = load_script(script)
-    check_syntax(script.source)
-    findings: list[Finding] = []
-    if lint:
-        from stormgen.lint import lint_script, require_clean
+    findings = lint_findings(script) if lint else []
+    require_clean(findings)
+    if not (script.template or script.plant):
+        verified = _Verified(minified_alone(script))
+    elif _has_own_reference(script):
+        begin_slow_work()
+        verified = _verify(script)
+    else:
+        verified = remembered(_Verified, partial(_verify, script), script.digest)
+    if fit:
+        require_fit(verified.minified, script.source, script.budget, script.name)
+    return Built(script, *verified, tuple(findings))
 
-        findings = lint_script(script)
-        require_clean(findings)
+
+def build_all(
+    scripts: Sequence[Script], *, fit: bool = True, progress: Progress | None = None
+) -> Iterator[Built | StormgenError]:
+    """Each script's `build_script` or its fault, in order, on all cores."""
+    return run_jobs(partial(_built, fit=fit), scripts, progress=progress)
+
+
+def lint_findings(script: Script) -> list[Finding]:
+    """The whole lint. A script that does not compile raises its fault."""
+
+    def lint() -> list[Finding]:
+        check_syntax(script.source)
+        return lint_script(script)
+
+    return remembered(list[Finding], lint, script.digest)
+
+
+def minified_alone(script: Script) -> Minified:
+    """The script minified and verified, without its plant and its reference."""
+    return remembered(Minified, partial(minify_script, script), script.digest)
+
+
+def _built(script: Script, fit: bool) -> Built | StormgenError:
+    try:
+        return build_script(script, fit=fit)
+    except StormgenError as error:
+        return error
+
+
+def _has_own_reference(script: Script) -> bool:
+    """A player's Python may read anything, so what it gave last time says nothing about now."""
+    reference = script.template.reference if script.template else None
+    return bool(reference and not re.fullmatch(r"stormgen\.reference\.\w+:\w+", reference))
+
+
+def _verify(script: Script) -> _Verified:
+    check_syntax(script.source)
     runs = verification_runs(script)
-    minified = minify_source(script.source, properties=script.properties, runs=[*runs.values()])
+    minify = partial(minify_script, script, [*runs.values()])
+    minified = remembered(Minified, minify, script.digest, [*runs])
     try:
         agreement = compare_with_reference(script, runs, minified.text)
     except ScriptError:
         agreement = compare_with_reference(script, runs)  # fails too, but at the author's line
-    if fit:
-        require_fit(minified, script.source, script.budget, script.name)
-    flights = sum(label.startswith(_FLIGHT) for label in runs)
-    return Built(script, minified, agreement, flights, tuple(findings))
+    return _Verified(minified, agreement, sum(label.startswith(_FLIGHT) for label in runs))
 
 
 def dependencies(script: Script) -> list[Path]:

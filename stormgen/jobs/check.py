@@ -8,22 +8,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
-from stormgen.base.files import shown
 from stormgen.base.game import SCRIPT_LIMIT
-from stormgen.base.workers import parallel_map
-from stormgen.jobs.build import build_script
+from stormgen.jobs.build import build_script, lint_findings, load_target
+from stormgen.jobs.coverage import left_out, stray_outputs
+from stormgen.jobs.incremental import Progress, remembered, run_jobs
 from stormgen.jobs.minify import require_fit
-from stormgen.lint import Finding, lint_script
-from stormgen.lint.finding import errors_in
-from stormgen.project.lookup import names_a_callback, project_for, script_behind, scripts_in
+from stormgen.lint.finding import Finding, errors_in
+from stormgen.project.discovery import names_a_callback
+from stormgen.project.lookup import Target, project_for, script_behind, select
 from stormgen.project.out_folder import require_up_to_date
 from stormgen.project.project import PROJECT_FILE, Project, load_project
 from stormgen.project.script import Script
-from stormgen.sandbox import ScriptError, check_syntax
-from stormgen.sim.check import check_settings
-from stormgen.templating.manifest import MANIFEST
+from stormgen.sandbox import ScriptError
 from stormgen.verify.minify import Minified
 from stormgen.verify.reference import MismatchError
 
@@ -58,25 +57,34 @@ class Checked:
             self.findings.append(Finding.of(rule, error))
 
 
-_Job = tuple[Path, str]  # a project's root, and one script to check
+class _Job(NamedTuple):
+    """One script to check."""
+
+    name: str  # in the report
+    script: Script | StormgenError
+    project: Project
+    output: Path | None = None  # the file that must hold it
 
 
 def check_all(
     names: Sequence[str] = (),
     folder: str | os.PathLike[str] | None = None,
     workers: int | None = None,
+    progress: Progress | None = None,
 ) -> Iterator[Checked]:
-    """Check scripts, templates, Lua files or folders; by default, the whole project.
+    """Check scripts, templates, Lua files, folders or saved files; by default, the whole project.
 
     `folder` is where to look for the project, and `workers` how many processes to use. No fault of
     a script or a project is raised: each is a finding.
     """
     about_project = Checked(PROJECT_FILE)
-    wanted: list[_Job] = []
+    jobs: dict[tuple[Path, str], _Job] = {}
     for name in dict.fromkeys(names) or [None]:
         with about_project.noting("project"):
-            wanted += _jobs(name, folder, about_project)
-    yield from parallel_map(_check, [*dict.fromkeys(wanted)], workers)
+            jobs |= {
+                (job.project.root, job.name): job for job in _jobs(name, folder, about_project)
+            }
+    yield from run_jobs(_check, [*jobs.values()], workers, progress)
     if about_project.findings:
         yield about_project
 
@@ -86,14 +94,13 @@ def _jobs(
 ) -> list[_Job]:
     if name is None or os.path.isfile(Path(name, PROJECT_FILE)):
         project = load_project(name or folder)
-        about_project.findings += _stray_outputs(project)
-        return [(project.root, each) for each in _names_of(project)]
+        jobs = [_job(Target(project, each)) for each in _names_of(project)]
+        scripts = [job.script for job in jobs if isinstance(job.script, Script)]
+        findings = [*stray_outputs(project), *left_out(project, scripts)] if project.file else []
+        about_project.findings += findings
+        return jobs
     project = project_for(name, folder)
-    is_folder = os.path.isdir(name) and not os.path.isfile(Path(name, MANIFEST))
-    if is_folder and name not in (*project.names, *project.catalog.names()):
-        files = scripts_in(Path(name))
-        return [job for file in files for job in _jobs(file, folder, about_project)]
-    return [(project.root, script_behind(project, name))]
+    return [*map(_job, select(project, [script_behind(project, name)]))]
 
 
 def _names_of(project: Project) -> Sequence[str]:
@@ -106,49 +113,49 @@ def _names_of(project: Project) -> Sequence[str]:
     return names
 
 
-def _stray_outputs(project: Project) -> Iterator[Finding]:
-    built = {name.casefold() for name in project.names}
-    for path in sorted(project.out_path("any").parent.glob("*.lua")) if built else ():
-        if path.stem.casefold() not in built:
-            message = "no script of the project builds this file, so nothing keeps it up to date"
-            hint = f"delete it, or add [scripts.{path.stem}] to {PROJECT_FILE}"
-            yield Finding("stray-output", "warning", message, Place(shown(path)), hint)
+def _job(target: Target) -> _Job:
+    """A script of the project must be in out/. A template given alone is compared if it is."""
+    project, wanted, _ = target
+    try:
+        script = load_target(target)
+    except StormgenError as error:
+        return _Job(wanted, error, project)
+    is_listed = project.lists(wanted) or project.built_from(Path(os.path.abspath(wanted)))
+    output = project.out_path(script.name)
+    compares = is_listed or (script.template and os.path.isfile(output))
+    name = script.name if is_listed or script.template else wanted
+    return _Job(name, script, project, output if compares else None)
 
 
 def _check(job: _Job) -> Checked:
-    """A script of the project must be in out/. A template named alone is compared if it is."""
-    root, name = job
-    checked = Checked(name)
+    name, script, project, output = job
+    if isinstance(script, StormgenError):
+        return Checked(name, [Finding.of("source", script)])
+    checked = Checked(name, budget=script.budget)
     # What a project's own reference prints is no part of the report.
-    with checked.noting("source"), redirect_stdout(sys.stderr):
-        project = Project(root)
-        script = project.script(name)
-        check_settings(project, script)
-        is_listed = script.name in project.names and (
-            script.name == name or project.script(script.name).source == script.source
-        )
-        output = project.out_path(script.name)
-        compares = is_listed or (script.template and os.path.isfile(output))
-        checked.name = script.name if is_listed or script.template else name
-        _check_script(checked, script, project, output if compares else None)
+    with redirect_stdout(sys.stderr):
+        _check_script(checked, script, project, output)
     return checked
 
 
 def _check_script(checked: Checked, script: Script, project: Project, output: Path | None) -> None:
-    checked.budget = script.budget
+    def warn(rule: str, message: str, place: Place | None, hint: str = "") -> None:
+        finding = Finding(rule, "warning", message, place, hint)
+        checked.findings += [finding]
+
     for note in script.notes:
-        place, hint = project.place(script.name), "remove the setting, or switch its feature on"
-        checked.findings.append(Finding("no-effect", "warning", note, place, hint))
-    with checked.noting("syntax"):
-        check_syntax(script.source)
-    if not checked.passed:
+        hint = "remove the setting, or switch its feature on"
+        warn("no-effect", note, project.place(script.name), hint)
+    try:
+        findings = lint_findings(script)
+    except StormgenError as error:
+        checked.findings.append(Finding.of("syntax", error))
         return
-    if not names_a_callback(script.source):
+    if not names_a_callback(script.source.text):
         message = "this script has neither onTick nor onDraw, so it does nothing in the game"
         hint = "if it is a library, check the script that requires it"
-        place = script.source.place(0)
-        checked.findings.append(Finding("no-callback", "warning", message, place, hint))
-    checked.findings += lint_script(script)
+        warn("no-callback", message, script.source.place(0), hint)
+    checked.findings += findings
     if any(finding.rule == "runaway" for finding in errors_in(checked.findings)):
         return  # a build would only wait for it again
 
@@ -157,11 +164,12 @@ def _check_script(checked: Checked, script: Script, project: Project, output: Pa
         checked.size = len(minified.text)
         is_sound = checked.passed
         if minified.warning:
-            place = script.source.place(0)
-            checked.findings.append(Finding("optimizer", "warning", minified.warning, place))
+            rule = "optimizer"
+            warn(rule, minified.warning, script.source.place(0))
         with checked.noting("budget" if script.budget < SCRIPT_LIMIT else "size-limit"):
             _require_fit(script, project, minified)
-        if output:
+        # `build` does not write a script that has errors, so it would not cure a stale output.
+        if output and not errors_in(findings) and checked.size <= SCRIPT_LIMIT:
             with checked.noting("stale-output"):
                 require_up_to_date(output, minified.text)
         if script.hit_rate is not None and is_sound:
@@ -178,13 +186,17 @@ def _require_fit(script: Script, project: Project, minified: Minified) -> None:
 
 
 def _require_hits(checked: Checked, script: Script, project: Project, text: str) -> None:
-    from stormgen.jobs.sim import measure_hit_rate
+    def fly() -> tuple[float, int]:
+        from stormgen.jobs.sim import measure_hit_rate
 
-    results = measure_hit_rate(script, project, text=text)
-    checked.hit_rate = results.hit_rate
-    if results.hit_rate < (script.hit_rate or 0):
+        results = measure_hit_rate(script, project, text=text)
+        return float(results.hit_rate), len(results)
+
+    conditions = project.airframes, project.scenarios
+    checked.hit_rate, shots = remembered(tuple[float, int], fly, script.digest, conditions)
+    if checked.hit_rate < (script.hit_rate or 0):
         raise StormgenError(
-            f"{script.name} hits {results.hit_rate:.1%} of {len(results)} simulated shots, "
+            f"{script.name} hits {checked.hit_rate:.1%} of {shots} simulated shots, "
             f"under the required {script.hit_rate:.1%}",
             project.place(script.name, "hit_rate"),
             f"run `stormgen sim {script.name}` to see why it misses",

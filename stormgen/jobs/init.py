@@ -1,4 +1,4 @@
-"""Start a project that builds and passes its checks at once. Nothing is overwritten."""
+"""Start a project, from a player's own scripts or as an example. Nothing is overwritten."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown, write_together
+from stormgen.jobs.adopt import scripts_in, settings_for
 from stormgen.jobs.build import build_script
 from stormgen.project.project import PROJECT_FILE, load_project
 
@@ -23,8 +24,8 @@ _EXAMPLE = {
     PROJECT_FILE: "project.toml",
 }
 _FOR_GIT = {
-    ".gitattributes": b"# Exactly what is pasted, on every system.\nout/*.lua text eol=lf\n",
-    ".gitignore": b"__pycache__/\n",
+    ".gitattributes": b"# Exactly what is pasted, on every system.\nout/**/*.lua text eol=lf\n",
+    ".gitignore": b"__pycache__/\n_build/libs/\n",
 }
 # No quote, space, query or `$`: it goes into a workflow expression, and is committed.
 _SOURCE = r"(git\+https://|https://|\.\.?/)[\w.~+@:%/#=-]+"
@@ -37,24 +38,32 @@ class Started(NamedTuple):
     kept: list[Path]  # files that were there already
     install_from: str  # where the workflow gets stormgen; "" leaves it to a repository variable
     repository: Path | None  # the top of the git repository, if the project is below it
+    taken_in: int  # how many scripts of the folder the project has
 
 
-def start_project(folder: Path, install_from: str | None = None) -> Started:
-    """Write the example project with its built scripts, and a GitHub Actions workflow.
+def start_project(
+    folder: Path, install_from: str | None = None, saved: Path | None = None
+) -> Started:
+    """Write a project, and a GitHub Actions workflow.
 
-    A folder that is a project already gets only the workflow. `install_from` is where the
-    workflow gets stormgen: by default the git URL that this copy was installed from, if any.
+    The project is that of the `saved` vehicle or microcontroller, or else of the scripts that the
+    folder has, or else an example, built. A folder that is a project already gets only the
+    workflow. `install_from` is where the workflow gets stormgen: by default the git URL that this
+    copy was installed from, if any.
     """
     source = _installed_from() if install_from is None else _checked(install_from)
     folder = Path(os.path.abspath(folder))
     top = next((up for up in (folder, *folder.parents) if (up / ".git").exists()), folder)
 
     is_project = os.path.lexists(folder / PROJECT_FILE)
-    files = {} if is_project else _example()
+    scripts = [] if is_project or saved else scripts_in(folder)
+    files: dict[str, bytes] = {}
+    if not is_project:
+        files = {PROJECT_FILE: settings_for(folder, scripts).encode()} if scripts else _example()
     for name in files:
         if os.path.lexists(folder / name):
             raise StormgenError(
-                "the example project needs this name, and init overwrites nothing",
+                "the new project needs this name, and init overwrites nothing",
                 Place(shown(folder / name)),
                 "move the file, or start in a new folder with `stormgen init FOLDER`",
             )
@@ -74,7 +83,8 @@ def start_project(folder: Path, install_from: str | None = None) -> Started:
         )
 
     write_together({folder / name: content for name, content in files.items()})
-    return Started([folder / name for name in files], kept, source, None if top == folder else top)
+    repository = None if top == folder else top
+    return Started([folder / name for name in files], kept, source, repository, len(scripts))
 
 
 def _example() -> dict[str, bytes]:

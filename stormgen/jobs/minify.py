@@ -1,26 +1,34 @@
-"""Loading a player's file to minify it, and whether the result fits."""
+"""The smallest verified form of a player's own Lua, and whether a result fits."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from stormgen.base.errors import StormgenError, counted
-from stormgen.base.game import SCRIPT_LIMIT
+from stormgen.base.game import SCRIPT_LIMIT, Composite
 from stormgen.base.source import Source
 from stormgen.linker.require import load_source, needs_settings
 from stormgen.linker.text import read_source
-from stormgen.project.project import PROJECT_FILE, load_project
-from stormgen.verify.minify import Minified
+from stormgen.lint import Finding, lint_source
+from stormgen.project.project import load_project
+from stormgen.project.script import Script
+from stormgen.verify.minify import Minified, minify_source
 
 _FUNCTIONS_SHOWN = 5
 
 
-def load_file(path: Path, overrides: Mapping[str, Any] = {}) -> tuple[Source, Mapping[str, Any]]:
-    """A file's whole program and its properties, with the settings of the project that it is in.
+class Shortened(NamedTuple):
+    """A minified script, and the quick lint's findings as warnings."""
+
+    minified: Minified
+    warnings: list[Finding]
+
+
+def load_file(path: Path, overrides: Mapping[str, Any] = {}) -> Script:
+    """A file's whole program, with the settings of the project that it is in.
 
     That is the project above the file or, if it needs one, the project above the current folder.
-    The project's own files count among the program's, so that no output replaces them.
     """
     project = load_project(path.parent)
     if not os.path.lexists(path) and str(path) in (*project.names, *project.catalog.names()):
@@ -29,10 +37,20 @@ def load_file(path: Path, overrides: Mapping[str, Any] = {}) -> tuple[Source, Ma
     if not project.file and path.is_file() and needs_settings(read_source(path)):
         project = load_project()
     if not project.file and not overrides:
-        return load_source(path), {}  # the same, without the imports that settings need
-    script = project.script(path.absolute(), overrides)
-    files = (*script.source.files, project.root / PROJECT_FILE, *project.source_files().values())
-    return script.source._replace(files=files), script.properties
+        return Script(path.stem, load_source(path))  # the same, without the settings' imports
+    return project.script(path.absolute(), overrides)
+
+
+def minify_script(script: Script, runs: Sequence[Sequence[Composite]] = ()) -> Minified:
+    """`minify_source`, with the script's properties and severities."""
+    return minify_source(script.source, properties=script.properties, runs=runs)
+
+
+def shorten(script: Script) -> Shortened:
+    """What `stormgen minify` makes of one script."""
+    minified = minify_script(script)
+    findings = lint_source(script.source, script.properties)
+    return Shortened(minified, [finding.as_warning() for finding in findings])
 
 
 def require_fit(

@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
-from stormgen.base.files import shown
-from stormgen.base.git import find_commit, mirror_at
-from stormgen.base.workers import parallel_map
+from stormgen.jobs.build import minified_alone
+from stormgen.jobs.incremental import Progress, remembered, run_jobs
 from stormgen.optimize import optimize
-from stormgen.project.lookup import script_behind
-from stormgen.project.out_folder import read_output
+from stormgen.project.lookup import Target, is_saved_file, script_behind, select
+from stormgen.project.overrides import load_with_overrides
 from stormgen.project.project import Project
 from stormgen.project.script import Script
-from stormgen.verify.minify import minify_source
-
-_SETTINGS_SUFFIXES = (".lua", ".luah", ".toml", ".json", ".code-workspace")
+from stormgen.verify.minify import Minified
 
 
 class FunctionSize(NamedTuple):
@@ -60,11 +54,10 @@ class Size:
 
     @property
     def percent(self) -> float | None:
-        return (
-            None
-            if self.used is None or not self.budget
-            else round(100 * self.used / self.budget, 1)
-        )
+        """Of its budget."""
+        if self.used is None or not self.budget:
+            return None
+        return round(100 * self.used / self.budget, 1)
 
     @property
     def change(self) -> int | None:
@@ -83,41 +76,61 @@ class Size:
 class _Variant(NamedTuple):
     """A script with one parameter changed."""
 
-    root: Path
-    name: str
+    target: Target
     setting: tuple[str, bool | str, bool | str]  # the parameter, its value, and the other value
     text: bytes  # the script's source as it is
     left_out: tuple[str, ...]  # the passes that failed on that
 
 
 def measure_sizes(
-    project: Project, names: Sequence[str] = (), against: str | None = None
+    project: Project,
+    names: Sequence[str] = (),
+    against: str | None = None,
+    progress: Progress | None = None,
 ) -> list[Size]:
-    """The size of the named scripts, or else of all, each as a fresh build makes it.
+    """The size of the scripts that the names stand for, or else of all, as a build makes it.
 
-    A named template has every option priced; otherwise only those that are on. `against` is a git
-    ref, whose sources are built too, in a temporary folder. A named script that does not build
-    raises its fault; any other has it as its `error`.
+    A template that is asked for by its name has every option priced; otherwise only those that are
+    on. `against` is a git ref, whose sources are built too, in a temporary folder. A script that
+    does not build raises its fault if it was asked for by its name, or else has it as its `error`.
     """
-    wanted = dict.fromkeys(map(partial(script_behind, project), names or project.default_names()))
+    saved = [name for name in names if is_saved_file(name)]
+    others = [script_behind(project, name) for name in names if name not in saved]
     if against is not None:
+        from stormgen.base.git import find_commit
+
         find_commit(project.root, against)  # a wrong ref is refused before the builds
-    sizes: dict[str, Size] = {}
-    variants: list[_Variant] = []
-    jobs = [(project.root, name, bool(names)) for name in wanted]
-    for name, (size, others) in zip(wanted, parallel_map(_measure, jobs), strict=True):
-        if size.error and names:
-            raise size.error
-        sizes[name] = size
-        variants += others
-    for variant, other_size in zip(variants, parallel_map(_size_of, variants), strict=True):
-        size = sizes[variant.name]
+        for name in saved:
+            hint = "make a project of it with `stormgen init --from`, or leave out --against"
+            raise StormgenError("a saved file cannot be compared with a commit", Place(name), hint)
+
+    targets = select(project, others) if others or not saved else []
+    scripts = [*load_with_overrides([target.load for target in targets], {})]
+    labels = [target.name or target.wanted for target in targets]
+    results = [*run_jobs(_minified, scripts, progress=progress)]
+    sizes = [*map(_size, labels, scripts, results)]
+    variants: list[tuple[int, _Variant]] = []
+    for index, (target, script, result) in enumerate(zip(targets, scripts, results, strict=False)):
+        is_asked_for = target.wanted in others
+        if isinstance(result, StormgenError) and is_asked_for:
+            raise result
+        if isinstance(script, Script) and isinstance(result, Minified):
+            for key, other in _other_values(script, every_option=is_asked_for):
+                setting = key, script.params[key], other
+                variants += [
+                    (index, _Variant(target, setting, script.source.text, result.left_out))
+                ]
+    prices = run_jobs(_size_of, [variant for _, variant in variants], progress=progress)
+    for (index, variant), other_size in zip(variants, prices, strict=True):
+        size = sizes[index]
         if other_size is not None and size.used is not None:
             feature = FeatureSize(*variant.setting, other_size - size.used)
-            sizes[variant.name] = replace(size, features=(*size.features, feature))
-    if against is not None:
-        _compare(project, sizes, against, with_removed=not names)
-    return [*sizes.values()]
+            sizes[index] = replace(size, features=(*size.features, feature))
+    if against is None:
+        return sizes
+    return _compared(
+        project, [*zip(targets, scripts, sizes, strict=True)], against, not names, progress
+    )
 
 
 def require_sound(
@@ -133,109 +146,100 @@ def require_sound(
         raise StormgenError(message, hint="shorten it, or raise --max-growth")
 
 
-def _compare(project: Project, sizes: dict[str, Size], against: str, with_removed: bool) -> None:
-    """Give each of the sizes its change since the ref."""
-    scripts = {name: project.script(name) for name, size in sizes.items() if not size.error}
-    read = {path for script in scripts.values() for path in script.source.files}
-    modules = {path for script in scripts.values() for path in script.source.files[1:]}
-    suffixes = {*_SETTINGS_SUFFIXES, *(path.suffix.lower() for path in read)}
-    libraries = [path for path in modules if path.suffix.lower() != ".toml"]
-    with mirror_at(project.root, against, suffixes, libraries) as mirrored:
-        earlier = _Earlier(mirrored(project.root), against)
-        for name, script in scripts.items():
-            if script.name in project.names:
-                then, existed = script.name, earlier.lists(script.name)
-            elif script.template:
-                then, existed = name, True
-            else:
-                then = str(mirrored(Path(name)))
-                existed = os.path.isfile(then)
-            new = replace(sizes[name], status="new")
-            sizes[name] = earlier.compare(new, script, then) if existed else new
-        present = {name.casefold() for name in sizes}
-        for name in earlier.names if with_removed else ():
-            if name.casefold() not in present:
-                sizes[name] = earlier.compare(Size(name, None), None, name)
+def _compared(
+    project: Project,
+    measured: list[tuple[Target, Script | StormgenError, Size]],
+    ref: str,
+    with_removed: bool,
+    progress: Progress | None,
+) -> list[Size]:
+    """The sizes with their changes since a ref. Only a script whose source differs is built."""
+    from stormgen.jobs.history import earlier_scripts
+
+    now = {
+        target: script
+        for target, script, size in measured
+        if isinstance(script, Script) and not size.error
+    }
+    kept, removed = earlier_scripts(project, now, ref)
+    present = {size.name.casefold() for _, _, size in measured}
+    rows = [(size, now.get(target), kept.get(target)) for target, _, size in measured]
+    if with_removed:
+        rows += [
+            (Size(each.name, None), None, each)
+            for each in removed
+            if each.name.casefold() not in present
+        ]
+
+    changed = [then.script for _, script, then in rows if then and not then.is_like(script)]
+    results = run_jobs(_minified, changed, progress=progress)
+    sizes = []
+    for size, script, then in rows:
+        if then is None:
+            sizes.append(replace(size, status="new") if script else size)
+            continue
+        result = None if then.is_like(script) else next(results)
+        note = ""
+        if isinstance(result, StormgenError):
+            before, note = then.committed, f"it does not build at {ref} ({_cause(result)})"
+            note += "" if before is None else ", so its file in out/ there is compared"
+        else:
+            before = len(result.text) if result else size.used
+            if then.committed not in (None, before):
+                note = (
+                    f"its file in out/ had {then.committed:,} characters at {ref}: "
+                    "it was stale, or another version of stormgen built it"
+                )
+        status: Literal["removed", "unknown", "kept"] = "unknown" if before is None else "kept"
+        sizes.append(
+            replace(size, status=status if script else "removed", before=before, note=note)
+        )
+    next(results, None)  # lets the workers end
+    return sizes
 
 
 def _cause(error: StormgenError) -> str:
     return error.message.partition("\n")[0]
 
 
-def _measure(job: tuple[Path, str, bool]) -> tuple[Size, list[_Variant]]:
-    """A script's size without its features, and the variants that would price them."""
-    root, name, every_option = job
+def _minified(script: Script | StormgenError) -> Minified | StormgenError:
     try:
-        script = Project(root).script(name)
-        minified = minify_source(script.source, properties=script.properties)
+        return minified_alone(script) if isinstance(script, Script) else script
     except StormgenError as error:
-        return Size(name, None, error=error, note=f"it does not build ({_cause(error)})"), []
+        return error
+
+
+def _size(label: str, script: Script | StormgenError, result: Minified | StormgenError) -> Size:
+    """A script's size, without its features."""
+    if isinstance(result, StormgenError):
+        return Size(label, None, error=result, note=f"it does not build ({_cause(result)})")
+    assert isinstance(script, Script)
     functions = tuple(
         FunctionSize(function, script.source.place(line), characters)
-        for function, line, characters in minified.optimized.functions
+        for function, line, characters in result.optimized.functions
     )
-    settings = _other_values(script, every_option)
-    variants = [
-        _Variant(root, name, each, script.source.text, minified.left_out) for each in settings
-    ]
-    return Size(script.name, len(minified.text), script.budget, functions), variants
+    return Size(script.name, len(result.text), script.budget, functions)
 
 
 def _size_of(variant: _Variant) -> int | None:
     """None if the other value changes nothing, or the template refuses it."""
     parameter, _, other = variant.setting
     try:
-        text = Project(variant.root).script(variant.name, {parameter: other}).source.text
+        text = variant.target.load({parameter: other}).source.text
     except StormgenError:
         return None
-    return None if text == variant.text else len(optimize(text, frozenset(variant.left_out)).text)
+    if text == variant.text:
+        return None
+    skipped = frozenset(variant.left_out)
+    return remembered(int, lambda: len(optimize(text, skipped).text), text, variant.left_out)
 
 
-def _other_values(script: Script, every_option: bool) -> Iterator[tuple[str, Any, Any]]:
+def _other_values(script: Script, every_option: bool) -> Iterator[tuple[str, Any]]:
     """Each switch flipped and each choice changed; or only those that would take a feature out."""
     for name, param in script.template.params.items() if script.template else ():
         value = script.params[name]
         if param.type == "boolean" and (value or every_option):
-            yield name, value, not value
+            yield name, not value
         elif param.type == "choice":
             others = param.choices if every_option else [param.default]
-            yield from ((name, value, other) for other in others if other != value)
-
-
-class _Earlier:
-    """The project as it was at a ref."""
-
-    def __init__(self, root: Path, ref: str) -> None:
-        self._root = root
-        self._ref = ref
-        self._outputs = {path.stem: path for path in sorted(root.glob("out/*.lua"))}
-        try:
-            self.names = Project(root).names
-        except StormgenError:
-            self.names = tuple(self._outputs)
-
-    def lists(self, name: str) -> bool:
-        return name.casefold() in map(str.casefold, self.names)
-
-    def compare(self, size: Size, now: Script | None, wanted: str) -> Size:
-        """`size` with its change. Where the old sources don't build, the old out/ stands in."""
-        output = self._outputs.get(wanted)
-        committed = len(read_output(output)) if output else None
-        note = ""
-        try:
-            old = Project(self._root).script(wanted)
-            before = size.used
-            if now is None or old.source.text != now.source.text:
-                before = len(minify_source(old.source, properties=old.properties).text)
-            if committed not in (None, before):
-                note = (
-                    f"its file in out/ had {committed:,} characters at {self._ref}: "
-                    "it was stale, or another version of stormgen built it"
-                )
-        except StormgenError as error:
-            before = committed
-            cause = _cause(error).replace(f"{shown(self._root)}/", "")
-            note = f"it does not build at {self._ref} ({cause})"
-            note += "" if committed is None else ", so its file in out/ there is compared"
-        status: Literal["removed", "unknown", "kept"] = "unknown" if before is None else "kept"
-        return replace(size, status=status if now else "removed", before=before, note=note)
+            yield from ((name, other) for other in others if other != value)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
+from stormgen.jobs.build import minified_alone
 from stormgen.project.lookup import project_for, script_behind
 from stormgen.project.out_folder import read_output
-from stormgen.verify.minify import minify_source
 
 
 class Located(NamedTuple):
@@ -23,7 +23,7 @@ def locate(name: str, line: int, overrides: Mapping[str, object] | None = None) 
     """What is behind a line of a fresh build of a script. A file in out/ names its script."""
     project = project_for(name)
     script = project.script(script_behind(project, name), overrides)
-    minified = minify_source(script.source, properties=script.properties)
+    minified = minified_alone(script)
     built = minified.text.split("\n")
     if not 1 <= line <= len(built):
         raise StormgenError(
@@ -40,7 +40,7 @@ def locate(name: str, line: int, overrides: Mapping[str, object] | None = None) 
         for number in numbers
     ]
     output, warning = project.out_path(script.name), ""
-    is_built = (script.template or script.name in project.names) and os.path.isfile(output)
+    is_built = (script.template or project.lists(script.name)) and os.path.isfile(output)
     if is_built and read_output(output) != minified.text.encode("ascii"):
         warning = (
             f"{shown(output)} differs from a fresh build, so if that is what the game holds, "

@@ -1,15 +1,28 @@
-"""What a name on the command line stands for, beyond what `Project.script` takes."""
+"""What the names on a command line stand for: scripts, files, folders and patterns."""
 
 import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
-from stormgen.base.source import Source
-from stormgen.linker.text import STRING_OR_COMMENT, read_source
+from stormgen.project.patterns import common_folder, is_pattern, lua_files, matches, split_pattern
 from stormgen.project.project import PROJECT_FILE, Project, load_project
+from stormgen.project.script import Script
 
-_NOT_SOURCES = ("_build", "out")  # of LifeBoatAPI, and ours
+
+class Target(NamedTuple):
+    """One script that a command works on."""
+
+    project: Project
+    wanted: str  # what `Project.script` takes
+    name: str = ""  # in place of the file's own, for one of a folder that no project lists
+
+    def load(self, overrides: Mapping[str, Any] | None = None) -> Script:
+        script = self.project.script(self.wanted, overrides)
+        return replace(script, name=self.name) if self.name else script
 
 
 def project_for(name: str, folder: str | os.PathLike[str] | None = None) -> Project:
@@ -18,40 +31,88 @@ def project_for(name: str, folder: str | os.PathLike[str] | None = None) -> Proj
     return own if own and own.file else load_project(folder)
 
 
+def is_saved_file(name: str) -> bool:
+    """Whether it stands for a saved vehicle or microcontroller."""
+    return name.lower().endswith(".xml") and not os.path.isdir(name)
+
+
 def script_behind(project: Project, name: str) -> str:
     """The script that builds this file of out/. Any other name stands for itself."""
-    path = os.path.realpath(name)
-    building = (each for each in project.names if os.path.realpath(project.out_path(each)) == path)
-    return next(building, name)
+    path, out = Path(os.path.realpath(name)), os.path.realpath(project.out_folder)
+    if path.suffix.lower() == ".lua" and path.is_relative_to(out):
+        built = path.relative_to(out).with_suffix("").as_posix()
+        return built if project.lists(built) else name
+    return name
 
 
-def scripts_in(folder: Path) -> list[str]:
-    """The Lua files below a folder that name onTick or onDraw. The others are libraries."""
-    found = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(each for each in folders if each[0] != "." and each not in _NOT_SOURCES)
-        for path in (Path(parent, file) for file in sorted(files)):
-            if path.suffix.lower() == ".lua" and _may_be_a_script(path):
-                found.append(shown(path))
-    if not found:
+def select(project: Project, names: Sequence[str]) -> list[Target]:
+    """The scripts that the names stand for, once each; with no name, the project's."""
+    if not names:
+        return [Target(project, name) for name in project.default_names()]
+    folders = {name: _folder_of(name) for name in names if stands_for_several(project, name)}
+    top = common_folder(folders.values())
+    targets: list[Target] = []
+    for name in names:
+        if name in folders:
+            targets += _in_folder(project, name, top)
+        else:
+            targets += [Target(project, each) for each in project.members(name) or [name]]
+    return [*{(each.project.root, each.wanted): each for each in targets}.values()]
+
+
+def stands_for_several(project: Project, name: str) -> bool:
+    """Whether it is a pattern or a folder, and not the name of a script or a template."""
+    if is_pattern(name) and not os.path.lexists(name):
+        return True
+    if not os.path.isdir(name):
+        return False
+    from stormgen.templating.manifest import MANIFEST
+
+    is_template = os.path.isfile(Path(name, MANIFEST)) or name in project.catalog.names()
+    return not (is_template or project.lists(name))
+
+
+def _folder_of(name: str) -> Path:
+    return Path(os.path.abspath(name if os.path.isdir(name) else split_pattern(name)[0]))
+
+
+def _in_folder(project: Project, name: str, top: Path) -> list[Target]:
+    """A folder's scripts, each with the settings of the project that it is in, if any."""
+    from stormgen.project.discovery import scripts_among
+
+    folder = _folder_of(name)
+    projects = {project.root: project}
+
+    def owner(inside: Path) -> Project:
+        if inside not in projects:
+            is_top = os.path.isfile(inside / PROJECT_FILE)
+            outermost = inside == inside.parent
+            projects[inside] = (
+                Project(inside) if is_top else project if outermost else owner(inside.parent)
+            )
+        return projects[inside]
+
+    if os.path.isfile(Path(name, PROJECT_FILE)):
+        return select(owner(folder), ())
+    pattern = "**" if os.path.isdir(name) else split_pattern(name)[1]
+    files = [file for file in lua_files(folder) if matches(pattern, file, folder)]
+    targets: list[Target] = []
+    for file in scripts_among(files, lambda file: owner(file.parent).script(file).source):
+        targets += _for_file(owner(file.parent), file, top, folder)
+    if not targets:
         raise StormgenError(
-            f"this folder has no {PROJECT_FILE}, and no Lua file with onTick or onDraw",
-            Place(shown(folder)),
+            f"there is no {PROJECT_FILE} here, and no Lua file with onTick or onDraw",
+            Place(name),
             "name a Lua file, or start a project with `stormgen init`",
         )
-    return found
+    return targets
 
 
-def names_a_callback(source: Source) -> bool:
-    """Whether onTick or onDraw stands anywhere in it but in a comment."""
-    text = STRING_OR_COMMENT.sub(
-        lambda piece: b"" if piece[0][:2] == b"--" else piece[0], source.text
-    )
-    return b"onTick" in text or b"onDraw" in text
-
-
-def _may_be_a_script(path: Path) -> bool:
-    try:
-        return names_a_callback(read_source(path))
-    except StormgenError:
-        return True  # so that the fault is reported
+def _for_file(project: Project, file: Path, top: Path, folder: Path) -> Iterator[Target]:
+    """The scripts that a file is the source of. What is excluded must be asked for by itself."""
+    if names := project.built_from(file):
+        yield from (Target(project, name) for name in names)
+    elif project.is_template(file):
+        yield Target(project, shown(file))
+    elif project.excludes(folder) or not project.excludes(file):
+        yield Target(project, shown(file), file.relative_to(top).with_suffix("").as_posix())

@@ -8,11 +8,34 @@ from pathlib import Path
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import read_bytes, shown
 from stormgen.base.source import SOURCE_LIMIT
+from stormgen.project.patterns import lua_files
+
+_LIFEBOAT_FOLDERS = ("_intermediate/", "release/")  # where LifeBoatAPI builds, within out/
 
 
 def read_output(path: Path) -> bytes:
     """A built script, without git's CRLF conversion."""
     return read_bytes(path, SOURCE_LIMIT).replace(b"\r\n", b"\n")
+
+
+def holds(path: Path, content: bytes) -> bool:
+    """Whether writing this content would change nothing."""
+    try:
+        return path.is_file() and path.read_bytes() == content
+    except OSError:
+        return False
+
+
+def outputs_in(folder: Path) -> dict[str, Path]:
+    """The Lua files in and below out/, by the name of the script that would build each."""
+    found = {
+        path.relative_to(folder).with_suffix("").as_posix(): path for path in lua_files(folder)
+    }
+    if (folder / _LIFEBOAT_FOLDERS[0]).is_dir():
+        return {
+            name: path for name, path in found.items() if not name.startswith(_LIFEBOAT_FOLDERS)
+        }
+    return found
 
 
 def require_up_to_date(path: Path, text: str) -> None:

@@ -1,15 +1,18 @@
 """How `--set` changes a table of settings."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from stormgen.base.conversion import Where, convert
 from stormgen.base.errors import Place, StormgenError
+from stormgen.templating.manifest import UndeclaredError
 
 _T = TypeVar("_T", bound=Struct)
+_Script = TypeVar("_Script")
 
 _SIDES = ("inputs", "outputs")
 
@@ -46,13 +49,50 @@ def apply_overrides(
             value = target[keys[-1]] | (value if isinstance(value, dict) else {"channel": value})
         target[keys[-1]] = value
 
-    def where(*keys: str | int) -> Place | None:
-        for changed, place in origins.items():
-            if (keys or prefix) and keys[: len(changed)] == changed[: len(keys)]:
-                return place
-        return in_file(*keys)
-
+    where = partial(_place, origins, in_file, bool(prefix))
     return convert(merged, kind, where, prefix), where
+
+
+def load_with_overrides(
+    loaders: Sequence[Callable[[dict[str, Any]], _Script]], overrides: Mapping[str, Any]
+) -> list[_Script | StormgenError]:
+    """Each script, with those of the overrides that it has a setting for; or else its fault.
+
+    An override that no script takes is raised.
+    """
+    refusals: dict[str, list[UndeclaredError]] = {key: [] for key in overrides}
+    taken: set[str] = set()
+
+    def attempt(load: Callable[[dict[str, Any]], _Script]) -> _Script | StormgenError:
+        changes = dict(overrides)
+        while True:
+            try:
+                script = load(changes)
+            except StormgenError as error:
+                key = next((key for key in changes if error.place == set_place(key)), None)
+                if key is None or not isinstance(error, UndeclaredError):
+                    return error
+                refusals[key].append(error)
+                del changes[key]
+            else:
+                taken.update(changes)
+                return script
+
+    scripts = [*map(attempt, loaders)]
+    for key, errors in refusals.items():
+        if errors and key not in taken:
+            raise next((each for each in errors if each.hint.endswith("?")), errors[0])
+    return scripts
+
+
+def _place(
+    origins: Mapping[tuple[str, ...], Place], in_file: Where, as_a_whole: bool, *keys: str | int
+) -> Place | None:
+    """Where a setting was last typed. With `as_a_whole`, the table counts as changed too."""
+    for changed, place in origins.items():
+        if (keys or as_a_whole) and keys[: len(changed)] == changed[: len(keys)]:
+            return place
+    return in_file(*keys)
 
 
 def set_place(key: str) -> Place:

@@ -15,8 +15,12 @@ from stormgen.base.errors import Place, StormgenError, suggest
 from stormgen.base.files import shown
 
 if TYPE_CHECKING:
+    from stormgen.base.conversion import Where
+    from stormgen.base.rules import Level
     from stormgen.base.toml_file import TomlFile
-    from stormgen.project.script import Script
+    from stormgen.project.script import Binding, Script
+    from stormgen.project.settings import LibrarySettings, ScriptSettings
+    from stormgen.project.tables import Entry, ScriptTables
     from stormgen.templating.catalog import Catalog
 
 PROJECT_FILE = "stormgen.toml"
@@ -28,13 +32,15 @@ class Project:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.out_folder = root / "out"
         self.file: Path | None = None
-        self.names: tuple[str, ...] = ()  # of its scripts, in the file's order
         self.library_paths: tuple[Path, ...] = ()
+        self.libraries: Mapping[str, LibrarySettings] = {}
+        self.severities: Mapping[str, Level] = {}
         self.airframes: dict[str, Any] = {}  # as typed; the simulator checks them
         self.scenarios: dict[str, Any] = {}  # likewise
         self._toml: TomlFile | None = None
-        self._tables: dict[str, dict[str, Any]] = {}
+        self._tables: ScriptTables | None = None
         if os.path.isfile(root / PROJECT_FILE):
             self._read(root / PROJECT_FILE)
         elif os.path.isfile(misnamed := root / f"{PROJECT_FILE}.txt"):
@@ -44,19 +50,24 @@ class Project:
                 f"rename it to {PROJECT_FILE}, after turning on View, File name extensions",
             )
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What goes to a worker process, with each job: nothing that it can find for itself."""
+        return {key: value for key, value in vars(self).items() if not hasattr(Project, key)}
+
     def _read(self, path: Path) -> None:
         from stormgen.base.toml_file import TomlFile
         from stormgen.project.settings import read_settings, typed_path
+        from stormgen.project.tables import ScriptTables
 
         self.file = path
         self._toml = toml = TomlFile(path)
         settings = read_settings(toml)
-        self._tables = toml.data.get("scripts", {})
-        self.names = tuple(self._tables)
+        self._tables = ScriptTables(toml)
         self.library_paths = tuple(
             typed_path(self.root, text, partial(toml.place, "library_paths"))
             for text in settings.library_paths
         )
+        self.libraries, self.severities = settings.libraries, settings.rules
         self.airframes, self.scenarios = settings.airframes, settings.scenarios
 
     @cached_property
@@ -66,9 +77,77 @@ class Project:
 
         return Catalog(self.root)
 
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        """Finding what the patterns take in reads their files, so it waits until it is needed."""
+        if not self._tables:
+            return {}
+        return self._tables.all_scripts(lambda entry: self._resolve(entry, {}).source)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of its scripts, in the file's order."""
+        return tuple(self._entries)
+
+    def default_names(self) -> tuple[str, ...]:
+        """What a command works on when it is given no name."""
+        if self.file and not self.names:
+            raise StormgenError(
+                "this project has no scripts",
+                self.where("scripts"),
+                'add a table [scripts.NAME] with a line like template = "guidance", or a source '
+                'like "src/**/*.lua" that describes files with onTick or onDraw',
+            )
+        return self.names or (DEFAULT_SCRIPT,)
+
+    def lists(self, name: str) -> bool:
+        """Whether a table or a pattern gives a script this name, in any letter case."""
+        return self._by_name(name) is not None
+
+    def members(self, table: str) -> list[str]:
+        """The scripts of a pattern's table, unless a script has that name too."""
+        if not self._toml or self._toml.depth("scripts", table) < 2 or self.lists(table):
+            return []
+        return [name for name, entry in self._entries.items() if table in entry.tables]
+
+    def built_from(self, file: Path) -> list[str]:
+        """The scripts whose main file this is. The path must be absolute."""
+        return self._tables.names_for(file) if self._tables else []
+
+    def excludes(self, path: Path) -> bool:
+        """Whether an `exclude` names this file or folder."""
+        return bool(self._tables and self._tables.is_excluded(path))
+
+    def is_template(self, path: Path) -> bool:
+        """Whether this is the main file or the folder of one of its templates."""
+        return self._template_at(path) is not None
+
+    def source_file(self, name: str) -> Path | None:
+        """The main file of one of its scripts, unless that is made from a template."""
+        entry = self._by_name(name)
+        return self._tables.source_of(entry) if self._tables and entry else None
+
+    def source_files(self) -> dict[str, Path]:
+        """The same, by name, for each script that has a table of its own. It reads no Lua."""
+        files = {
+            name: self.source_file(name) for name in (self._tables.own if self._tables else ())
+        }
+        return {name: file for name, file in files.items() if file}
+
+    @cached_property
+    def bindings(self) -> dict[str, tuple[Binding, ...]]:
+        """The saved blocks of each script that has `into`, by name. It reads no Lua."""
+        from stormgen.project.resolve import resolve_bindings
+
+        return {
+            name: resolve_bindings(self.root, *self._settings(entry, {}))
+            for name, entry in (self._tables.own.items() if self._tables else ())
+            if entry.settings.get("into")
+        }
+
     def out_path(self, name: str) -> Path:
         """Where `build` writes the script of this name."""
-        return self.root / "out" / f"{name}.lua"
+        return self.out_folder / f"{name}.lua"
 
     def where(self, *keys: str | int) -> Place | None:
         """Where stormgen.toml has a key, given by its whole path."""
@@ -76,43 +155,25 @@ class Project:
 
     def place(self, name: str, *keys: str | int) -> Place | None:
         """Where stormgen.toml has a script, or a key of it such as "budget"."""
-        return self.where("scripts", name, *keys) if name in self.names else None
-
-    def default_names(self) -> tuple[str, ...]:
-        """What a command works on when it is given no name."""
-        if self.file and not self.names:
-            hint = 'add a table [scripts.NAME] with a line like template = "guidance"'
-            raise StormgenError("this project has no scripts", Place(shown(self.file)), hint)
-        return self.names or (DEFAULT_SCRIPT,)
+        entry = self._by_name(name)
+        return self._tables.place(entry, *keys) if self._tables and entry else None
 
     def scripts(
         self, overrides: Mapping[str, Any] | None = None, names: Sequence[str] = ()
     ) -> list[Script]:
-        """The named scripts, or else those of `default_names`.
+        """The scripts with these names, or else those of `default_names`.
 
         An override changes each script that has such a setting. At least one must have it.
         """
-        from stormgen.project.overrides import set_place
-        from stormgen.templating.manifest import UndeclaredError
+        from stormgen.project.overrides import load_with_overrides
 
-        names = names or self.default_names()
-        refusals: dict[str, list[UndeclaredError]] = {key: [] for key in overrides or {}}
-
-        def resolved(name: str, changes: dict[str, Any]) -> Script:
-            try:
-                return self.script(name, changes)
-            except UndeclaredError as error:
-                key = next((key for key in changes if error.place == set_place(key)), None)
-                if key is None:
-                    raise
-                refusals[key].append(error)
-                if len(refusals[key]) == len(names):
-                    suggesting = (each for each in refusals[key] if each.hint.endswith("?"))
-                    raise next(suggesting, refusals[key][0]) from None
-                del changes[key]
-                return resolved(name, changes)
-
-        return [resolved(name, dict(overrides or {})) for name in names]
+        loaders = [partial(self.script, name) for name in names or self.default_names()]
+        scripts = []
+        for script in load_with_overrides(loaders, overrides or {}):
+            if isinstance(script, StormgenError):
+                raise script
+            scripts.append(script)
+        return scripts
 
     def script(
         self, name_or_file: str | os.PathLike[str], overrides: Mapping[str, Any] | None = None
@@ -121,36 +182,46 @@ class Project:
 
         `overrides` are `--set`'s keys with their values: {"law": "pursuit", "outputs.yaw": 2}.
         """
+        return self._resolve(self._find(os.fspath(name_or_file)), overrides or {})
+
+    def _settings(self, entry: Entry, overrides: Mapping[str, Any]) -> tuple[ScriptSettings, Where]:
         from stormgen.project.overrides import apply_overrides
-        from stormgen.project.resolve import Folders, resolve_script
         from stormgen.project.settings import ScriptSettings
 
-        name, table = self._find(name_or_file)
-
-        def in_file(*keys: str | int) -> Place:
-            in_project = table is self._tables.get(name)
-            return (self.place(name, *keys) if in_project else None) or Place(name)
-
-        settings, where = apply_overrides(
-            ScriptSettings, table, overrides or {}, in_file, lists=["tunable"]
+        in_file = partial(_place_in, self._tables, entry)
+        return apply_overrides(
+            ScriptSettings, entry.settings, overrides, in_file, lists=["tunable"]
         )
-        folders = Folders(self.root, self.library_paths, self.catalog)
-        return resolve_script(folders, name, settings, where)
 
-    def _find(self, name_or_file: str | os.PathLike[str]) -> tuple[str, Mapping[str, Any]]:
-        """The script's name, and its table or one that stands in for it."""
-        wanted = os.fspath(name_or_file)
-        for name in self.names:
-            if name.casefold() == wanted.casefold():
-                return name, self._tables[name]
+    def _resolve(self, entry: Entry, overrides: Mapping[str, Any]) -> Script:
+        from stormgen.project.resolve import Surroundings, resolve_script
+
+        shared = self._tables.shared_params(entry) if self._tables else ()
+        around = Surroundings(self.root, self.library_paths, self.catalog, self.severities, shared)
+        return resolve_script(around, entry.name, *self._settings(entry, overrides))
+
+    def _by_name(self, name: str) -> Entry | None:
+        listed = vars(self).get("_entries", {})  # a shortcut, once they are known
+        return listed.get(name) or (self._tables.by_name(name) if self._tables else None)
+
+    def _find(self, wanted: str) -> Entry:
+        """The script's settings, or ones that stand in for them."""
+        from stormgen.project.tables import Entry
+
+        if entry := self._by_name(wanted):
+            return entry
         path = Path(os.path.abspath(wanted))
-        if path.suffix.lower() == ".lua" or Path(wanted).name != wanted:
-            return self._find_file(path)
-        if found := self.catalog.find(wanted):
+        is_path = path.suffix.lower() == ".lua" or Path(wanted).name != wanted
+        if not is_path and (found := self.catalog.find(wanted)):
             template, preset = found
-            return preset or template.name, {"template": wanted}
-        if os.path.isfile(path):
-            return self._find_file(path)
+            return Entry(preset or template.name, {"template": wanted})
+        # A file has the settings of the script, or the template, whose main file it is.
+        if (is_path and (path.suffix or os.path.lexists(path))) or os.path.isfile(path):
+            if self._tables and (entry := self._tables.by_file(path)):
+                return entry
+            if name := self._template_at(path):
+                return Entry(name, {"template": name})
+            return Entry(path.stem, {"source": os.fspath(path)})
         hint = suggest(wanted, {*self.names, *self.catalog.names()})
         if os.path.isfile(f"{path}.lua"):
             hint = f"did you mean '{wanted}.lua'?"
@@ -159,31 +230,16 @@ class Project:
         message = f"there is no script, template, preset or file named '{wanted}'"
         raise StormgenError(message, hint=hint)
 
-    def source_files(self) -> dict[str, Path]:
-        """The main file of each script that is not made from a template, by name."""
-        from stormgen.project.settings import typed_path
-
-        return {
-            name: typed_path(self.root, table["source"], partial(self.place, name, "source"))
-            for name, table in self._tables.items()
-            if "source" in table
-        }
-
-    def _find_file(self, path: Path) -> tuple[str, Mapping[str, Any]]:
-        """A file has the settings of the script, or the template, whose main file it is.
-
-        A template's folder stands for its main file.
-        """
+    def _template_at(self, path: Path) -> str | None:
         from stormgen.templating.manifest import MAIN
 
-        for name, source in self.source_files().items():
-            if os.path.realpath(source) == os.path.realpath(path):
-                return name, self._tables[name]
         folder = path.parent if path.name == MAIN else path
         found = self.catalog.find(folder.name) if os.path.isfile(folder / MAIN) else None
-        if found and found[0].folder == folder:
-            return folder.name, {"template": folder.name}
-        return path.stem, {"source": os.fspath(path)}
+        return folder.name if found and found[0].folder == folder else None
+
+
+def _place_in(tables: ScriptTables | None, entry: Entry, *keys: str | int) -> Place:
+    return (tables.place(entry, *keys) if tables else None) or Place(entry.name)
 
 
 def find_root(folder: str | os.PathLike[str] | None = None) -> Path:

@@ -1,6 +1,7 @@
 """From one script's settings to a `Script`: its parameters, its wiring and its whole Lua."""
 
 import os
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,28 +10,35 @@ from typing import NamedTuple
 from stormgen.base.conversion import Where
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.files import shown
+from stormgen.base.rules import Level
 from stormgen.base.wiring import Property
 from stormgen.linker.require import load_source
 from stormgen.linker.text import placeholder_names
-from stormgen.project.script import Script
-from stormgen.project.settings import ScriptSettings, typed_path
+from stormgen.monitor.screens import Screen, parse_screen
+from stormgen.project.script import Binding, Script
+from stormgen.project.settings import ScriptSettings, require_rules, typed_path
 from stormgen.templating.catalog import Catalog, library_paths
 from stormgen.templating.channels import ChannelMap
 from stormgen.templating.manifest import MAIN, UndeclaredError
 
 
-class Folders(NamedTuple):
-    """Where a project's sources, modules and templates are."""
+class Surroundings(NamedTuple):
+    """What a script takes from its project."""
 
     root: Path
     library_paths: tuple[Path, ...]
     catalog: Catalog
+    severities: Mapping[str, Level]
+    shared_params: Collection[str]  # those of a pattern, which not each of its scripts uses
 
 
-def resolve_script(folders: Folders, name: str, settings: ScriptSettings, where: Where) -> Script:
+def resolve_script(
+    around: Surroundings, name: str, settings: ScriptSettings, where: Where
+) -> Script:
     """The script that the settings describe. `where` places each of them."""
+    require_rules(settings.rules, partial(where, "rules"))  # they may come from --set
     resolve = _from_source if settings.template is None else _from_template
-    script = resolve(folders, name, settings, where)
+    script = resolve(around, name, settings, where)
     blocks = {block.label: block for block in script.wiring.properties}
     for label, default in settings.properties.items():
         if script.template and label in script.template.params:
@@ -47,25 +55,45 @@ def resolve_script(folders: Folders, name: str, settings: ScriptSettings, where:
         scenario=settings.scenario,
         plant=settings.plant or script.plant,
         plant_place=where("plant") if settings.plant else script.plant_place,
+        screen=None if settings.screen is None else _screen(settings.screen, where),
+        severities={**around.severities, **settings.rules},
+        into=resolve_bindings(around.root, settings, where),
     )
 
 
-def _from_source(folders: Folders, name: str, settings: ScriptSettings, where: Where) -> Script:
+def _screen(text: str, where: Where) -> Screen:
+    try:
+        return parse_screen(text)
+    except StormgenError as error:  # only now is its line worth the search
+        raise StormgenError(error.message, where("screen"), error.hint) from None
+
+
+def resolve_bindings(root: Path, settings: ScriptSettings, where: Where) -> tuple[Binding, ...]:
+    """The saved files and blocks that `into` names."""
+    tables = settings.into if isinstance(settings.into, list) else [settings.into]
+    places = (partial(where, "into", index) for index in range(len(tables)))
+    return tuple(
+        Binding(typed_path(root, table.file, place), tuple(table.blocks), place)
+        for table, place in zip(tables, places, strict=True)
+    )
+
+
+def _from_source(around: Surroundings, name: str, settings: ScriptSettings, where: Where) -> Script:
     if settings.tunable:
         hint = "read the value with property.getNumber, and declare it in properties"
         raise UndeclaredError("only a template has tunable parameters", where("tunable"), hint)
-    path = typed_path(folders.root, settings.source or "", partial(where, "source"))
+    path = typed_path(around.root, settings.source or "", partial(where, "source"))
     if not os.path.isfile(path):
         place = where("source") if not os.path.isabs(settings.source or "") else None
         hint = "give the path from the folder of stormgen.toml" if place else "check the path"
         raise StormgenError(f"there is no file {shown(path)}", place, hint)
     source = load_source(
-        path, root=folders.root, library_paths=folders.library_paths, params=settings.params
+        path, root=around.root, library_paths=around.library_paths, params=settings.params
     )
-    if settings.params:
+    if own_params := [each for each in settings.params if each not in around.shared_params]:
         gains = (gain for block in settings.pid_blocks for gain in (block.kp, block.ki, block.kd))
         used = placeholder_names(source.files) | {gain for gain in gains if isinstance(gain, str)}
-        for unused in (each for each in settings.params if each not in used):
+        for unused in (each for each in own_params if each not in used):
             hint = suggest(unused, used) if used else f'write "$${unused}" where its value goes'
             message = f"{name} has no parameter '{unused}'"
             raise UndeclaredError(message, where("params", unused), hint)
@@ -79,14 +107,16 @@ def _from_source(folders: Folders, name: str, settings: ScriptSettings, where: W
     return Script(name, source, wiring, settings.params, notes=notes)
 
 
-def _from_template(folders: Folders, name: str, settings: ScriptSettings, where: Where) -> Script:
+def _from_template(
+    around: Surroundings, name: str, settings: ScriptSettings, where: Where
+) -> Script:
     from stormgen.templating.params import has_effect, resolve_params, tunable_properties
     from stormgen.templating.template import Renderer
 
     wanted = settings.template or ""
-    found = folders.catalog.find(wanted)
+    found = around.catalog.find(wanted)
     if not found:
-        hint = suggest(wanted, folders.catalog.names())
+        hint = suggest(wanted, around.catalog.names())
         raise StormgenError(f"there is no template or preset '{wanted}'", where("template"), hint)
     template, preset = found
 
@@ -100,9 +130,9 @@ def _from_template(folders: Folders, name: str, settings: ScriptSettings, where:
     renderer = Renderer(params, tunable, wiring)
     source = load_source(
         template.folder / MAIN,
-        root=folders.root,
+        root=around.root,
         first_paths=library_paths(template),
-        library_paths=folders.library_paths,
+        library_paths=around.library_paths,
         params=params,
         render=renderer,
     )

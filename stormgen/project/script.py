@@ -2,17 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stormgen.base.errors import Place
 from stormgen.base.game import SCRIPT_LIMIT
+from stormgen.base.rules import Level
 from stormgen.base.source import Source
-from stormgen.base.wiring import Wiring
+from stormgen.base.wiring import Property, Wiring
+from stormgen.monitor.screens import Screen
 
 if TYPE_CHECKING:
     from stormgen.templating.manifest import Template
+
+
+@dataclass(frozen=True)
+class Binding:
+    """The Lua blocks of one saved file that a script belongs in."""
+
+    file: Path
+    blocks: tuple[str, ...]  # as `--block` takes them
+    where: Callable[[], Place | None] = field(default=lambda: None, compare=False, repr=False)
+
+    @property
+    def place(self) -> Place | None:
+        """Its line of stormgen.toml. Finding that takes time, so ask only for an error."""
+        return self.where()
 
 
 @dataclass(frozen=True)
@@ -31,8 +49,29 @@ class Script:
     plant: str | None = None  # the name of the simulator's model that it steers
     plant_place: Place | None = None  # where that name was typed
     notes: tuple[str, ...] = ()  # settings that were given and have no effect
+    screen: Screen | None = None  # the monitor that it draws on
+    severities: Mapping[str, Level] = field(default_factory=dict)  # by rule, where they are set
+    into: tuple[Binding, ...] = ()
+
+    @classmethod
+    def of(cls, lua: bytes, name: str, properties: Mapping[str, float | bool | str] = {}) -> Script:
+        """A whole program that has no file, such as that of a saved Lua block."""
+        from stormgen.linker.text import source_of
+
+        blocks = tuple(Property(label, value) for label, value in properties.items())
+        return cls(name, source_of(lua, name), Wiring(properties=blocks))
 
     @property
     def properties(self) -> dict[str, float | bool | str]:
         """The default of each declared property block, by label."""
         return {block.label: block.default for block in self.wiring.properties}
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Differs whenever linting, minifying or flying the script could give another result."""
+        from hashlib import sha256
+
+        # Messages name files as `origins` does, so their full paths make no difference.
+        source = self.source._replace(files=tuple(Path(file.name) for file in self.source.files))
+        relevant = replace(self, source=source, budget=SCRIPT_LIMIT, hit_rate=None, into=())
+        return sha256(repr(relevant).encode()).digest()

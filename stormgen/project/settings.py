@@ -5,6 +5,7 @@
 import glob
 import os
 import re
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
@@ -12,10 +13,12 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 
 from stormgen.base.conversion import Where, convert
-from stormgen.base.errors import StormgenError
+from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.game import SCRIPT_LIMIT
 from stormgen.base.outputs import require_file_name
+from stormgen.base.rules import RULES, Level
 from stormgen.base.toml_file import TomlFile
+from stormgen.project.patterns import is_pattern
 from stormgen.templating.manifest import PidBlockSpec, Table
 
 Budget = Annotated[
@@ -29,6 +32,20 @@ Move = Annotated[
 ]
 
 
+class BindingSettings(Table):
+    """A script's `into`, or one item of it."""
+
+    file: str
+    blocks: Names = []
+
+
+class LibrarySettings(Table):
+    """One [libraries.NAME] table."""
+
+    git: str
+    commit: str = ""
+
+
 class ScriptSettings(Table):
     """One [scripts.NAME] table."""
 
@@ -38,6 +55,7 @@ class ScriptSettings(Table):
 
     template: str | None = None
     source: str | None = None
+    exclude: Names = []
     budget: Budget = SCRIPT_LIMIT
     params: dict[str, int | float | bool | str] = {}
     tunable: Names = []
@@ -49,12 +67,18 @@ class ScriptSettings(Table):
     airframe: str | None = None
     scenario: str | None = None
     plant: str | None = None
+    screen: str | None = None
+    rules: dict[str, Level] = {}
+    into: BindingSettings | list[BindingSettings] = []
 
 
 class ProjectSettings(Table):
     """The whole file. The simulator types the airframes and scenarios."""
 
     library_paths: Names = []
+    exclude: Names = []
+    rules: dict[str, Level] = {}
+    libraries: dict[str, LibrarySettings] = {}
     scripts: dict[str, ScriptSettings] = {}
     airframes: dict[str, Any] = {}
     scenarios: dict[str, Any] = {}
@@ -63,29 +87,56 @@ class ProjectSettings(Table):
 def read_settings(file: TomlFile) -> ProjectSettings:
     """The file's settings, each of the right type, with scripts that can be written to out/."""
     settings = convert(file.data, ProjectSettings, file.place)
+    require_rules(settings.rules, partial(file.place, "rules"))
+    _require_paths(settings.exclude, partial(file.place, "exclude"))
     by_folded: dict[str, str] = {}
     for name, script in settings.scripts.items():
-        require_file_name(name, partial(file.place, "scripts", name))
-        twin = by_folded.setdefault(name.casefold(), name)
-        if twin != name:
+        where = partial(file.place, "scripts", name)
+        for part in name.split("/"):
+            require_file_name(part, where)
+        if (twin := by_folded.setdefault(name.casefold(), name)) != name:
             message = f"scripts '{twin}' and '{name}' would be one file on Windows and macOS"
-            hint = "make the names differ by more than letter case"
-        elif (script.template is None) == (script.source is None):
-            message = f"script '{name}' needs either a template or a source, and not both"
-            hint = 'give it one line like template = "guidance" or source = "src/hud.lua"'
-        else:
-            continue
-        raise StormgenError(message, file.place("scripts", name), hint)
+            raise StormgenError(message, where(), "make the names differ by more than letter case")
+        _require_consistent(name, script, where)
     return settings
+
+
+def require_rules(severities: Mapping[str, Level], where: Where) -> None:
+    """Raise StormgenError at a name that is no rule whose severity can be set."""
+    for rule in (each for each in severities if each not in RULES):
+        message = f"there is no rule '{rule}' whose severity can be set"
+        raise StormgenError(message, where(rule), suggest(rule, RULES))
+
+
+def _require_consistent(name: str, script: ScriptSettings, where: Where) -> None:
+    require_rules(script.rules, partial(where, "rules"))
+    _require_paths(script.exclude, partial(where, "exclude"))
+    has_pattern = is_pattern(script.source or "")
+    if has_pattern:
+        _require_paths([script.source or ""], partial(where, "source"))
+    if script.template is not None and script.source is not None:
+        message = f"script '{name}' needs either a template or a source, and not both"
+        raise StormgenError(message, where(), "remove one of them")
+    if script.exclude and not has_pattern:
+        hint = "move it above the first table, or into a table whose source has a *"
+        raise StormgenError("only a pattern has files to exclude", where("exclude"), hint)
+    if script.into and has_pattern:
+        hint = "give each script a table of its own, with its source and its blocks"
+        raise StormgenError("a pattern's scripts cannot share a block", where("into"), hint)
+
+
+def _require_paths(texts: Sequence[str], where: Where) -> None:
+    for text in texts:
+        if "\ufffd" in text:
+            raise StormgenError("this path is not UTF-8", where(), "save the file as UTF-8")
+        if re.search(r"[\x00-\x1f]", text):
+            message = f"a \\ in this path was read as an escape: {text!r}"
+            raise StormgenError(message, where(), "write paths with / instead of \\")
 
 
 def typed_path(root: Path, text: str, where: Where) -> Path:
     """A path of the project file, read as Windows would: either slash, and any letter case."""
-    if "\ufffd" in text:
-        raise StormgenError("this path is not UTF-8", where(), "save the file as UTF-8")
-    if re.search(r"[\x00-\x1f]", text):
-        message = f"a \\ in this path was read as an escape: {text!r}"
-        raise StormgenError(message, where(), "write paths with / instead of \\")
+    _require_paths([text], where)
     text = text.replace("\\", "/")
     if not os.path.exists(root / text):
         pattern = re.sub("[A-Za-z]", lambda c: f"[{c[0]}{c[0].swapcase()}]", glob.escape(text))

@@ -73,13 +73,16 @@ def test_readable_gives_the_commented_lua_and_leaves_out_alone(root):
         ({"own.lua": DOUBLER.replace("end", "output.setBool(1, true) end")}, "over its budget"),
     ],
 )
-def test_after_any_failure_nothing_is_written(root, files, words):
+def test_a_script_that_fails_keeps_its_old_output_and_the_others_are_written(root, files, words):
     scale_project(root, f"{OWN}\nbudget = 70")
-    write(root, {"own.lua": DOUBLER, "out/s.lua": "old"} | files)
+    write(root, {"own.lua": DOUBLER, "out/s.lua": "old", "out/own.lua": "old"} | files)
+    failing, passing = ("own", "s") if "own.lua" in files else ("s", "own")
     result = run("build")
-    assert (result.exit_code, result.stdout) == (1, "")
+    assert result.exit_code == 1
     assert words in result.stderr
-    assert [(path.name, path.read_bytes()) for path in root.glob("out/*")] == [("s.lua", b"old")]
+    assert result.stderr.endswith(f"1 of 2 scripts failed, and were not written:\n    {failing}\n")
+    assert (root / f"out/{failing}.lua").read_bytes() == b"old"
+    assert scaled((root / f"out/{passing}.lua").read_bytes()) == 6
 
 
 @pytest.mark.parametrize(

@@ -212,7 +212,11 @@ def test_a_folder_without_a_project_has_its_scripts_checked(root):
 def test_the_manual_lists_every_rule():
     package = Path(check.__file__).parents[1]
     code = "".join(
-        path.read_text("utf-8") for path in [package / "jobs/check.py", *package.glob("lint/*.py")]
+        path.read_text("utf-8")
+        for path in [
+            package / "jobs/check.py",
+            *package.glob("lint/*.py"),
+        ]
     )
     rules = set(re.findall(r'"([a-z]+-[a-z]+)"', code))
     manual = (Path(__file__).parents[2] / "docs/check.md").read_text("utf-8")

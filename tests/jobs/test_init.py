@@ -1,7 +1,6 @@
 import json
 import re
 import runpy
-import shutil
 import subprocess
 from importlib import metadata
 from pathlib import Path
@@ -106,11 +105,10 @@ def test_a_project_below_the_top_of_its_repository():
     assert 'working-directory: "my boat"' in ("my boat" / WORKFLOW).read_text("utf-8")
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint on the PATH")
 @pytest.mark.parametrize(
     "arguments", [[], ["--install-from", "./tools/stormgen-1-py3-none-any.whl"]]
 )
-def test_the_workflow_passes_actionlint(arguments):
+def test_the_workflow_passes_actionlint(arguments, actionlint):
     add_workflow(*arguments)
-    done = subprocess.run(["actionlint", WORKFLOW], capture_output=True)
+    done = subprocess.run([actionlint, WORKFLOW], capture_output=True)
     assert (done.returncode, done.stdout) == (0, b"")

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from stormgen.jobs.builder import Builder
+from stormgen.jobs.build import load_target
+from stormgen.project.lookup import Target
 from stormgen.project.project import Project, load_project
 from stormgen.sandbox import Sandbox
 from stormgen.templating.catalog import BUILT_IN
@@ -18,7 +19,7 @@ def load(root, text):
 
 
 def build(root, settings):
-    return [*Builder((), {}, None, False).run(scale_project(root, settings), None, print)]
+    return load_target(Target(scale_project(root, settings), "s"))
 
 
 @pytest.mark.parametrize(
