@@ -94,17 +94,8 @@ def _float(value: float) -> str:
 
 @lru_cache(maxsize=4096)
 def _string(value: bytes) -> str:
-    """A form without a backslash wins even if longer: the game's editor may not take one."""
+    """Saved scripts hold raw tabs and newlines, so those alone of the control bytes may be raw."""
     text = value.decode("latin-1")
-    if re.fullmatch(r"[ -~\t\n]*", text):
-        for quote in "\"'":
-            if not set(text) & {quote, "\\", "\n"}:
-                return quote + text + quote
-        level = ""
-        while f"]{level}]" in text + "]":
-            level += "="
-        first = "\n" if text[0] == "\n" else ""  # Lua drops a newline that follows the bracket
-        return f"[{level}[{first}{text}]{level}]"
     quote = min("\"'", key=text.count)
 
     def escape(match: re.Match[str]) -> str:
@@ -112,4 +103,11 @@ def _string(value: bytes) -> str:
         before_digit = value[match.end() : match.end() + 1].isdigit()
         return "\\" + _LETTER_OF.get(byte, str(ord(byte)).zfill(3 if before_digit else 1))
 
-    return quote + re.sub(rf"[^ -~\t]|[\\{quote}]", escape, text) + quote
+    quoted = quote + re.sub(rf"[^ -~\t]|[\\{quote}]", escape, text) + quote
+    if not re.fullmatch(r"[ -~\t\n]+", text):
+        return quoted
+    level = ""
+    while f"]{level}]" in text + "]":
+        level += "="
+    first = "\n" if text[0] == "\n" else ""  # Lua drops a newline that follows the bracket
+    return min(quoted, f"[{level}[{first}{text}]{level}]", key=len)

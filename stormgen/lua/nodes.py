@@ -39,7 +39,13 @@ class Const(Expr):
 
 
 class Name(Expr):
-    """A variable: read, assigned, or declared as a parameter or by a loop."""
+    """A variable: read, assigned, or declared as a parameter or by a loop.
+
+    `enclosed` is for the parentheses of `(t)[f()]`, without which Lua reads an upvalue after the
+    call. The optimizer notes in `late` that the source depends on such a read.
+    """
+
+    enclosed = late = False
 
     def __init__(self, symbol: Symbol, line: int = 0) -> None:
         Expr.__init__(self, [], line)

@@ -312,6 +312,8 @@ class _Parser:
         elif self.accept("("):
             node = self.expression()
             self.expect(")")
+            if isinstance(node, Name) and node.symbol.local and self.token.kind in (".", "["):
+                node.enclosed = True
         else:
             raise self.unexpected("unexpected symbol")
         while (kind := self.token.kind) in (".", "[", ":", "(", "{", "<string>"):

@@ -7,6 +7,7 @@ from stormgen.lua.nodes import (
     Label, Local, LocalFunction, Many, Name, NoKey, NumericFor, Operation, Repeat, Return, Stmt,
     Table, Unary, While,
 )  # fmt: skip
+from stormgen.lua.queries import is_long
 from stormgen.lua.walk import deep_recursion
 
 _DIGITS = "0123456789"
@@ -204,7 +205,7 @@ class Printer:
             emit("...")
 
     def prefix(self, node: Expr) -> None:
-        if isinstance(node, Name | Index | Call):
+        if isinstance(node, Index | Call) or (isinstance(node, Name) and not node.enclosed):
             self.expression(node)
         else:
             self.parenthesized(node)
@@ -243,7 +244,11 @@ class Printer:
             if not isinstance(key, NoKey):
                 self.key(key, "")
                 emit("=")
-            self.last(args[position + 1], isinstance(key, NoKey) and position == len(args) - 2)
+            value, has_room = args[position + 1], isinstance(key, NoKey) and key is args[-2]
+            if has_room and isinstance(value, Many) and not value.spread and is_long(node):
+                self.parenthesized(value)
+            else:
+                self.last(value, has_room)
         emit("}")
 
     def function(self, node: Function) -> None:

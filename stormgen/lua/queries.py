@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 
 from stormgen.lua.nodes import (
     Assign, Block, Break, Call, Const, Constant, Do, Expr, Function, Goto, If, Label, Local, Loop,
-    Many, Name, NumericFor, Return, Stmt, Symbol, Unary,
+    Many, Name, NumericFor, Return, Stmt, Symbol, Table, Unary,
 )  # fmt: skip
 from stormgen.lua.walk import expressions, functions, statements
 
 EXACT_INTEGERS = 2**53  # up to here, a float holds every integer
+_EXACT_ITEMS = 16
 
 
 def number_of(node: object) -> int | float | None:
@@ -60,6 +61,12 @@ def symbols_of(nodes: Iterable[Expr]) -> list[Symbol]:
 def spreads(nodes: list[Expr]) -> bool:
     """Whether a list ends in an expression that may give other than one value."""
     return bool(nodes) and isinstance(nodes[-1], Many) and nodes[-1].spread
+
+
+def is_long(table: Table) -> bool:
+    """Lua rounds up the room for so many items, unless the last is a call or `...` that spreads.
+    The length of a list with holes shows that room, so there `f()` differs from `(f())`."""
+    return len(table.args) > 2 * _EXACT_ITEMS
 
 
 def is_small(roots: list[Expr], most: int = 300) -> bool:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from stormgen.lua.parser import parse
 from stormgen.lua.walk import deep_recursion
 from stormgen.optimize.analysis.program import Program
-from stormgen.optimize.emit.output import LineOwners, Optimized, render
+from stormgen.optimize.emit.output import LineOwners, Optimized, kept_comments, render
 from stormgen.optimize.pipeline import Pipeline
 from stormgen.optimize.plan import DEFAULT_PLAN, PASS_NAMES, Plan
 
@@ -22,7 +22,7 @@ def optimize(
     with deep_recursion(), _rare_collections():
         owners = LineOwners(chunk)
         used = Pipeline(Program(chunk), plan).run() if plan.names() else ()
-        return render(chunk, owners, used)
+        return render(chunk, owners, used, kept_comments(text))
 
 
 @contextmanager

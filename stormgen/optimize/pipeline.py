@@ -26,9 +26,10 @@ class Pipeline:
         """Optimize the program in place, and name the passes that changed it."""
         if not self._facts().compares_closures:
             self._rewrite()
-            restore_order_of_reads(self._facts())
+            self._facts()  # naming goes by the notes on calls
         if name_variables(self._program, self._plan.share_names):
             self._used[SHARE_NAMES] = None
+        restore_order_of_reads(self._program.chunk)
         return tuple(self._used)
 
     def _rewrite(self) -> None:

@@ -17,8 +17,10 @@ from stormgen.lua.printer import print_chunk
         ("f((g()), (g()))", "f(g(),(g()))"),
         ('f("a") f({}) x = t["end"], t["a"]', 'f"a"f{}x=t["end"],t.a'),
         ("x = y; (f or g)()", "x=y;(f or g)()"),
-        ("x = t[ [[\\]] ]", "x=t[ [[\\]]]"),
-        ("x = t[ [=[\\]]]=] ]", "x=t[ [=[\\]]]=]]"),
+        (r"x = t[ [[\]] ]", r'x=t["\\"]'),
+        (r"x = t[ [[\\\]] ]", r"x=t[ [[\\\]]]"),
+        (r"x = t[ [=[\\\\\]]]=] ]", r"x=t[ [=[\\\\\]]]=]]"),
+        ("local t x = (t)[f()] + (t).y, (t):m()", "local t x=(t)[f()]+(t).y,t:m()"),
     ],
 )
 def test_only_what_lua_needs_is_printed(source, expected):

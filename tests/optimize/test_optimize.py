@@ -103,3 +103,21 @@ def test_the_result_stays_within_the_limits_of_lua(name):
 def test_a_plan_runs_only_its_own_passes():
     result = optimize(b"x = 2 * 3 debug.log(x + 1)", plan=Plan(finish=(fold_constants,)))
     assert (result.text, result.used) == ("g=6\ndebug.log(7)", ("fold_constants",))
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "lines"),
+    [
+        ("debug.log(1)\n--! By  Zoë\n--! By Zoë", "--! By Zo\\xeb\ndebug.log(1)", ((2,), (1,))),
+        ("--!a\n--!b\nunused = '--!c'", "--!a\n--!b", ((1,), (2,))),
+    ],
+)
+def test_marked_comments_come_first_and_are_counted(source, text, lines):
+    result = optimize(source.encode())
+    assert (result.text, result.lines) == (text, lines)
+    assert sum(size for _, _, size in result.functions) == len(text)
+
+
+def test_a_parameter_called_env_leaves_the_other_globals_alone():
+    source = b"local function show(_ENV) return x end debug.log(show{x = 2}) y = 3 debug.log(y)"
+    assert optimize(source).text == "g=debug.log\ng(2)g(3)"

@@ -14,14 +14,14 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import arguments, spreads
 from stormgen.lua.walk import statements
-from stormgen.optimize.analysis import library
+from stormgen.optimize.analysis import game_calls, library
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.heap import Heap, Key, Site
 from stormgen.optimize.analysis.operators import binary_raises, unary_raises
-from stormgen.optimize.analysis.program import CALLBACK_BIT, Builtin
+from stormgen.optimize.analysis.program import Builtin
 from stormgen.optimize.analysis.values import (
-    ANYTHING, BUILTINS, FLOAT, FUNCTION, KINDS, NAME_OF_BIT, NIL, NONE, NUMBER, STRING, TABLE,
-    TABLE_STEPS, Row, bits, only, union,
+    ANYTHING, BUILTINS, FLOAT, FUNCTION, NAME_OF_BIT, NIL, NONE, NUMBER, STRING, TABLE, TABLE_STEPS,
+    UNKNOWN, Row, bits, only, union,
 )  # fmt: skip
 
 RAISES, GAME = 1, 3
@@ -95,7 +95,8 @@ class Effects:
             effect = 0
             for site in self.heap.sites_of(tables):
                 if site not in self._fields:
-                    keys = site.fields if len(site.fields) <= _MOST_FIELDS else ()
+                    is_one = len(site.fields) > _MOST_FIELDS or site.shows_layout()
+                    keys = () if is_one else site.fields
                     self._fields[site] = {each: self._new_bit() for each in (None, *keys)}
                 fields = self._fields[site]
                 effect |= fields[key] if key is not None and key in fields else sum(fields.values())
@@ -185,11 +186,10 @@ class Effects:
         return effect
 
     def _builtin(self, name: str, given: Row, callbacks: int) -> int:
-        if name in library.QUERIES:
-            callback = API[name].callback
-            if not callback and not only(given[0], KINDS & ~TABLE & ~FUNCTION):
-                return GAME
-            return bool(callback and callbacks & ~CALLBACK_BIT[callback])
+        if game_calls.is_query(name, given):
+            return game_calls.may_fail(name, given, callbacks)
+        if name == UNKNOWN:
+            return GAME | changing(self._place(ANYTHING))
         if name in API or name in library.KEEP_STATE:
             return GAME
         effect = int(library.raises(name, given, self.constants))

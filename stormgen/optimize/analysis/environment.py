@@ -1,7 +1,7 @@
 """Scripts that mention `_ENV`, and so can reach a global by a name that they compute."""
 
 from stormgen.lua.nodes import (
-    Assign, Block, Const, Expr, Function, Index, Local, LocalFunction, Loop, Name, Repeat, Symbol,
+    Block, Const, Expr, Function, Index, Local, LocalFunction, Loop, Name, Repeat, Symbol,
 )  # fmt: skip
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import functions, statements
@@ -12,28 +12,33 @@ def member(table: Symbol, name: str, line: int) -> Index:
     return Index([Name(table, line), Const(name.encode(), line)], line)
 
 
-def make_globals_explicit(chunk: Function, root: Symbol) -> None:
-    """Turn every global `x` into `_ENV.x`, as Lua does. `root` is the table that the game gives."""
+def make_globals_explicit(chunk: Function, root: Symbol | None) -> None:
+    """Turn every global `x` into `_ENV.x`, as Lua does. `root` is the table that the game gives.
+
+    Without it, only names in the scope of a local or a parameter called `_ENV` change.
+    """
     outermost = root
     targets = [each for f in functions(chunk) for s in statements(f.body) for each in s.targets]
     if any(symbol.name == ENVIRONMENT and not symbol.local for symbol in symbols_of(targets)):
-        outermost = Symbol("")
+        outermost = Symbol("", local=True)
 
-    def declared(names: list[Expr], table: Symbol) -> Symbol:
+    def declared(names: list[Expr], table: Symbol | None) -> Symbol | None:
         return [table, *(each for each in symbols_of(names) if each.name == ENVIRONMENT)][-1]
 
-    def in_list(nodes: list[Expr], table: Symbol) -> None:
+    def in_list(nodes: list[Expr], table: Symbol | None) -> None:
         for position, node in enumerate(nodes):
             if isinstance(node, Function):
                 in_block(node.body, declared([*node.params], table))
             elif not isinstance(node, Name):
                 in_list(node.args, table)
-            elif not node.symbol.local and node.symbol.name == ENVIRONMENT:
-                node.symbol = outermost
-            elif not node.symbol.local:
+            elif node.symbol.local or not table:
+                continue
+            elif node.symbol.name == ENVIRONMENT:
+                node.symbol = table
+            else:
                 nodes[position] = member(table, node.symbol.name, node.line)
 
-    def in_block(block: Block, table: Symbol) -> Symbol:
+    def in_block(block: Block, table: Symbol | None) -> Symbol | None:
         for stmt in block:
             inner = declared(stmt.targets, table) if isinstance(stmt, Local | Loop) else table
             ends = [in_block(each, inner) for each in stmt.blocks]
@@ -48,5 +53,5 @@ def make_globals_explicit(chunk: Function, root: Symbol) -> None:
         return table
 
     in_block(chunk.body, outermost)
-    if outermost is not root:
-        chunk.body.insert(0, Assign([Name(outermost)], [Name(root)]))
+    if root and outermost and outermost is not root:
+        chunk.body.insert(0, Local([Name(outermost)], [Name(root)]))

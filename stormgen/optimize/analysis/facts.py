@@ -4,19 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from stormgen.lua.nodes import Binary, Block, Call, Expr, Function, Local, Stmt, Symbol
+from stormgen.lua.nodes import Block, Expr, Function, Local, Stmt, Symbol
 from stormgen.lua.queries import free_locals, run_once, symbols_of
 from stormgen.lua.walk import blocks_of, expressions, rewrite, statements
 from stormgen.optimize.analysis.calls import CallGraph
 from stormgen.optimize.analysis.effects import Effects
 from stormgen.optimize.analysis.heat import heat
 from stormgen.optimize.analysis.inference import Inference
+from stormgen.optimize.analysis.late_reads import mark_late_reads
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.analysis.values import BIT, ENVIRONMENT, FLOAT, LIBRARY_NAME
 from stormgen.optimize.analysis.variables import Variables
-
-_TAKE_TEXT = ("string.", "screen.drawText", "debug.", "async.", "tostring", "table.concat")
-_MAKE_TEXT = sum(bit for name, bit in BIT.items() if name.startswith(_TAKE_TEXT))
 
 
 class Facts:
@@ -29,10 +27,10 @@ class Facts:
     def __init__(self, program: Program, first: bool = False) -> None:
         self.program = program
         if first:
-            inference = Inference(program, {}, {})
+            inference = Inference(program, {}, {}, {})
         else:
-            self.variables = Variables(program)
-            inference = Inference(program, self.variables.sources, self.variables.sinks)
+            self.variables = variables = Variables(program)
+            inference = Inference(program, variables.sources, variables.sinks, variables.callbacks)
         self.heap = inference.heap
         self.calls = CallGraph(program, inference.calls)
         self.functions = self.calls.order  # those that can run, callees first
@@ -45,6 +43,8 @@ class Facts:
         )
         if not self.compares_closures:
             self._prune(inference)
+        if first or program.read_late:
+            program.read_late = mark_late_reads(program.chunk, first)
 
     def _prune(self, inference: Inference) -> None:
         for function in inference.functions.values():
@@ -83,6 +83,17 @@ class Facts:
         """The function's statements that run at most once in the script's life."""
         return run_once(function.body) if function is self.program.chunk else set()
 
+    def can_swap(self, op: str, left: Expr, right: Expr) -> bool:
+        """Whether the operands of a symmetrical operator can change places.
+
+        Of two NaNs, `+` and `*` give one by its place, and text shows its sign.
+        """
+        known, effects = self.program.constants.known, self.effects
+        may_be_nan = all(each.value & FLOAT and each.value not in known for each in (left, right))
+        if op in ("+", "*") and may_be_nan and self.heap.shows_floats:
+            return False
+        return not effects.conflict(effects.of(left), effects.of(right))
+
     def intact(self, name: str) -> bool:
         """Whether a library table or member is always there under its own name."""
         library, _, member = name.partition(".")
@@ -98,17 +109,6 @@ class Facts:
         """The name of the one library table or function that the value is, if it is intact."""
         name = LIBRARY_NAME.get(value)
         return name if name and self.intact(name) else None
-
-    @cached_property
-    def shows_numbers(self) -> bool:
-        """Whether a float may become text, where the sign of a NaN can be seen."""
-        for node in self.expressions():
-            if isinstance(node, Binary) and node.op == "..":
-                if (node.args[0].value | node.args[1].value) & FLOAT:
-                    return True
-            elif isinstance(node, Call) and node.args[0].value & _MAKE_TEXT:
-                return True
-        return False
 
 
 def _captures_anew(function: Function, chunk: Function) -> bool:

@@ -1,7 +1,7 @@
 """Where it only matters whether a value counts as true.
 
-That is so if the value only ever reaches a test, `not` or `output.setBool`, through any number of
-variables, parameters and results.
+That is so if the value only ever reaches a test or `not`, through any number of variables,
+parameters and results.
 """
 
 from collections import defaultdict
@@ -12,18 +12,11 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import statements
-from stormgen.optimize.analysis.values import BUILTINS, LIBRARY
+from stormgen.optimize.analysis.values import BUILTINS
 
 # Where a value goes: into a variable, out of a function, to a test, or to anything else.
 Goal = Symbol | Function | str
 _TEST, _ANYTHING = "test", "anything"
-
-
-def sets_boolean(node: Expr) -> bool:
-    """Whether this is `output.setBool(channel, value)`, which asks only if the value is true."""
-    if not isinstance(node, Call) or node.args[0].value != LIBRARY["output.setBool"]:
-        return False
-    return len(node.args) == 3 and not node.method and not spreads(node.args)
 
 
 class Flags:
@@ -80,8 +73,6 @@ class Flags:
             self._visit(args[1], if_true, if_false)
         elif isinstance(node, Unary) and node.op == "not":
             self._send(args, [_TEST])
-        elif sets_boolean(node):
-            self._send(args, [_ANYTHING, _ANYTHING, _TEST])
         elif isinstance(node, Call):
             is_direct = not node.args[0].value & BUILTINS
             for goal in (if_true, if_false) if is_direct else (_ANYTHING,):

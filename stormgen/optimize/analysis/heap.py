@@ -1,13 +1,13 @@
 """What tables may hold. All the tables that one constructor makes count as one site."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from stormgen.base.game import API, GLOBALS, STANDARD
-from stormgen.lua.nodes import Expr
+from stormgen.lua.nodes import Expr, Stmt
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.analysis.values import (
-    ANY_STRING, BIT, BOOLEAN, ENVIRONMENT, FALSY, FIRST_FREE_BIT, FUNCTION, LIBRARY_TABLES, NIL,
-    NUMBER, OBJECTS, STRING, TABLE, bits, only, union,
+    ANY_INT, ANY_STRING, ANY_UNKNOWN, BIT, BOOLEAN, CODE, ENVIRONMENT, FALSY, FIRST_FREE_BIT,
+    FUNCTION, LIBRARY_TABLES, NIL, NUMBER, OBJECTS, STRING, TABLE, UNKNOWN, bits, only, union,
 )  # fmt: skip
 from stormgen.optimize.analysis.worklist import ValueSet, Worklist
 
@@ -43,6 +43,21 @@ class Site:
         self.computed = 0  # the groups of keys that are used other than as literals
         self.read_any = 0  # and those read, or written, under keys not known
         self.written_any = 0
+        self.items = 0  # in its constructor's list
+        self.is_measured = False  # by `#`, or by a function that uses the length
+        self.is_traversed = False  # by `next`
+        self.hole_makers: set[Stmt] = set()  # those that may leave its list with a gap
+
+    def shows_layout(self, apart_from: Iterable[Stmt] = ()) -> bool:
+        """Whether the script can tell how Lua has split it into an array and a hash table.
+
+        The length of a list with holes depends on that, and so does the order in which `next`
+        gives numbers. The split depends on every key that was ever stored, and on their order.
+        The stores that it is asked `apart_from` are known to leave no hole.
+        """
+        if self.is_traversed and self.keys.value & NUMBER and self.keys.value & (STRING | OTHER):
+            return True
+        return (self.is_measured or self.is_traversed) and bool(self.hole_makers - {*apart_from})
 
     def is_read(self, key: Key) -> bool:
         return key in self.read or bool(self.read_any & group_of(key))
@@ -56,7 +71,11 @@ class Heap:
         self.program = program
         self.work = work
         self.sites = {BIT[name]: Site(name) for name in LIBRARY_TABLES}
-        self.mask = sum(self.sites)
+        self.sites[BIT[UNKNOWN]] = Site()
+        self.sites[BIT[UNKNOWN]].computed = ANY_KEY
+        self.mask = self._of_the_game = sum(self.sites)
+        self._escaped = ValueSet()  # the objects that a function which we do not know may hold
+        self.shows_floats = False  # whether one may become text, where the sign of a NaN shows
         self.bit_of: dict[Expr, int] = {}  # for constructors and function literals
         self.told_apart = 0  # those that may be compared with another made by the same code
         self._rest = Expr([])  # stands for the constructors past the limit
@@ -87,6 +106,39 @@ class Heap:
         constant = self.program.constants.known.get(value & ~NIL)
         return None if isinstance(constant, bool) else constant
 
+    def may_be_unknown(self, table: int, key: Key) -> bool:
+        """Whether one of the game's tables may hold something there that we have not heard of."""
+        name = key.decode("latin-1") if isinstance(key, bytes) else None
+        if table & BIT[ENVIRONMENT] and name in self.program.unknown_globals:
+            return True
+        libraries = table & self._of_the_game & ~BIT[ENVIRONMENT]
+        return any(key not in site.members for site in self.sites_of(libraries))
+
+    def shows_layout(self, table: int) -> bool:
+        return any(site.shows_layout() for site in self.sites_of(table))
+
+    def measure(self, table: int) -> int:
+        """Note that the script uses the length, and give what the items may be."""
+        for site in self.sites_of(table):
+            site.is_measured = True
+        return self.load(table & ~STRING, ANY_INT)
+
+    def traverse(self, table: int) -> tuple[int, int]:
+        """Note that the script goes through all of it, and give the keys and values."""
+        for site in self.sites_of(table):
+            site.is_traversed = True
+        keys = union(self.work.get(site.keys) for site in self.sites_of(table))
+        return keys, self.load(table & ~STRING, ANY_KEY | CODE)
+
+    def escape(self, value: int) -> int:
+        """Give a value to a function that we do not know, which may do anything with all that it
+        can reach, except change the library. Gives every value that such a function may have."""
+        self.work.put(self._escaped, value & -FIRST_FREE_BIT)
+        objects = self.work.get(self._escaped)
+        self.work.put(self._escaped, union(self.traverse(objects)) & -FIRST_FREE_BIT)
+        self.store(objects, ANY_UNKNOWN | objects, ANY_UNKNOWN | objects)
+        return ANY_UNKNOWN | objects
+
     def _field(self, site: Site, key: Key) -> ValueSet:
         values = site.fields.get(key)
         if values is None:
@@ -102,6 +154,8 @@ class Heap:
         get = self.work.get
         key = self.key(key_value)
         result = key_value & NIL
+        if table & self._of_the_game and self.may_be_unknown(table, b"" if key is None else key):
+            result |= ANY_UNKNOWN
         self.compared |= key_value & OBJECTS
         for site in self.sites_of(self.indexed(table)):
             if not literal:
@@ -122,8 +176,11 @@ class Heap:
         return result
 
     def store(
-        self, table: int, key_value: int, value: int, literal: bool = False, new: bool = False
-    ) -> None:
+        self, table: int, key_value: int, value: int,
+        literal: bool = False, new: bool = False, shifts: bool = False,
+    ) -> None:  # fmt: skip
+        """`table[key] = value`. It is `new` in a constructor, and `shifts` if it only moves the
+        items of a list along, as `table.remove` does, and so leaves no hole."""
         put = self.work.put
         self.tell_apart(key_value)
         key = self.key(key_value)
@@ -131,6 +188,9 @@ class Heap:
         for site in self.sites_of(table):
             site.is_changed |= not new
             put(site.keys, key_value & ~NIL)
+            is_item = isinstance(key, int) and 0 < key <= site.items
+            if key_value & NUMBER and not shifts and (value & NIL or not is_item):
+                site.hole_makers.add(self.work.current)
             if not literal:
                 site.computed |= key_value & ANY_KEY
             if key is not None:
@@ -148,6 +208,3 @@ class Heap:
         """A set that mixes functions with other kinds is taken for a loss of precision."""
         if value & FUNCTION and only(value, FUNCTION | FALSY):
             self.told_apart |= value & OBJECTS
-
-    def keys(self, table: int) -> int:
-        return union(self.work.get(site.keys) for site in self.sites_of(table))

@@ -7,36 +7,42 @@ parameter, whoever calls it. The results are noted on the nodes.
 from collections import defaultdict
 from functools import reduce
 
+from stormgen.base.game import API, CALLBACKS
 from stormgen.lua.nodes import (
     Assign, Binary, Block, Call, Const, Expr, Function, GenericFor, If, Index, Invoke, Local, Logic,
     Many, Name, NoKey, NumericFor, Return, Stmt, Symbol, Table, Unary, While,
 )  # fmt: skip
-from stormgen.lua.queries import falls_through
-from stormgen.optimize.analysis import library
+from stormgen.lua.queries import falls_through, is_long
+from stormgen.optimize.analysis import game_calls, library
 from stormgen.optimize.analysis.heap import Heap
 from stormgen.optimize.analysis.operators import binary_value, unary_value
 from stormgen.optimize.analysis.program import Builtin, Program
 from stormgen.optimize.analysis.values import (
-    ANY_FLOAT, ANY_INT, BUILTINS, FALSY, FLOAT, FUNCTION, INT, LIBRARY, NAME_OF_BIT, NIL, NONE,
-    OBJECTS, STRING, TABLE, TABLE_STEPS, TRUTHY, Row, bits, item,
+    ANY_FLOAT, ANY_INT, ANY_UNKNOWN, ANYTHING, BUILTINS, FALSY, FLOAT, FUNCTION, INT, LIBRARY,
+    NAME_OF_BIT, NIL, NONE, OBJECTS, STRING, TABLE, TABLE_STEPS, TRUTHY, Row, bits, item,
 )  # fmt: skip
 from stormgen.optimize.analysis.worklist import RowSet, ValueSet, Worklist, joined
 
 
 def initial_value(symbol: Symbol) -> int:
-    return 0 if symbol.local else LIBRARY.get(symbol.name, NIL)
+    if symbol.local:
+        return 0
+    is_of_the_game = symbol.name and symbol.name not in CALLBACKS
+    return LIBRARY.get(symbol.name, ANY_UNKNOWN) if is_of_the_game else NIL
 
 
 class Inference(Worklist):
     """`sources` gives the set that each read of a variable sees, and `sinks` the sets that each
-    assignment feeds. A name that is in neither has one set for its symbol."""
+    assignment feeds. A name that is in neither has one set for its symbol. `callbacks` gives those
+    that each function may run in, where that is known."""
 
     def __init__(
-        self, program: Program, sources: dict[Name, ValueSet], sinks: dict[Name, list[ValueSet]]
-    ) -> None:
+        self, program: Program, sources: dict[Name, ValueSet], sinks: dict[Name, list[ValueSet]],
+        callbacks: dict[Function, int],
+    ) -> None:  # fmt: skip
         Worklist.__init__(self)
         self.constants = program.constants
-        self.sources, self.sinks = sources, sinks
+        self.sources, self.sinks, self.callbacks = sources, sinks, callbacks
         self.sets: dict[Symbol, ValueSet] = {}
         self.heap = Heap(program, self)
         self.functions: dict[int, Function] = {}
@@ -47,6 +53,7 @@ class Inference(Worklist):
         self.varargs: defaultdict[Function, RowSet] = defaultdict(RowSet)
         self.rows: dict[Many, Row] = {}
         self.controls: dict[Stmt, Symbol] = {}  # the hidden variable of each generic `for`
+        self.long_ends: set[Expr] = set()  # the last items of long constructors
         self.enter(program.game, [NONE])
         while self.waiting:
             batch, self.waiting = self.waiting, {}
@@ -55,7 +62,7 @@ class Inference(Worklist):
                 self.statement(self.current)
         for node, row in self.rows.items():
             node.single = len(row) == 2 and row[1] == NONE and not row[0] & NONE
-            node.spread = node.spread and not node.single
+            node.spread = node.spread and (not node.single or node in self.long_ends)
 
     def set_of(self, symbol: Symbol) -> ValueSet:
         if symbol not in self.sets:
@@ -164,6 +171,8 @@ class Inference(Worklist):
             if left & right & (TABLE | FUNCTION):
                 self.heap.compared |= (left | right) & OBJECTS
                 self.heap.tell_apart(left & right)
+            if node.op == ".." and (left | right) & FLOAT:
+                self.heap.shows_floats = True
             value = binary_value(node.op, left, right, self.constants)
         elif isinstance(node, Call):
             callee, given = self.value(args[0]), self.row(args[1:])
@@ -183,7 +192,7 @@ class Inference(Worklist):
         elif isinstance(node, Unary):
             operand = self.value(args[0])
             if node.op == "#" and operand & TABLE:
-                self.heap.load(operand & ~STRING, ANY_INT)
+                self.heap.measure(operand)
             value = unary_value(node.op, operand, self.constants)
         elif isinstance(node, Table):
             value = self.table(node)
@@ -207,6 +216,7 @@ class Inference(Worklist):
         for key, field in zip(node.args[::2], node.args[1::2], strict=True):
             if isinstance(key, NoKey):
                 count += 1
+                site.items = 0 if site.is_mixed else max(site.items, count)
                 key_value = key.value = self.constants.value(count)
             else:
                 key_value = self.value(key)
@@ -216,8 +226,10 @@ class Inference(Worklist):
                 site.given.add(known)
             if isinstance(field, Many) and field.spread:
                 rest = self.rows[field]
+                self.long_ends.update([field] if is_long(node) else ())
                 for position in range(1, len(rest) - 1):
-                    heap.store(table, self.constants.value(count + position), item(rest, position))
+                    key_value, value = self.constants.value(count + position), item(rest, position)
+                    heap.store(table, key_value, value, shifts=not value & NIL)
                 if rest[-1] != NONE:
                     heap.store(table, ANY_INT, item(rest, len(rest)))
         return table
@@ -235,7 +247,11 @@ class Inference(Worklist):
                 elif (bit, *arguments) not in made:
                     made.add((bit, *arguments))
                     name = NAME_OF_BIT[bit]
-                    rows.append(library.results(name, arguments, node, self.heap, dispatch))
+                    if name in API:
+                        callbacks = self.callbacks.get(self.owner[self.current], ANYTHING)
+                        rows.append(game_calls.results(name, arguments, callbacks, self.heap))
+                    else:
+                        rows.append(library.results(name, arguments, node, self.heap, dispatch))
             return reduce(joined, rows) if rows else [0]
 
         made: set[tuple[int, ...]] = set()  # table.sort may be told to call itself

@@ -1,16 +1,16 @@
-"""What the library's functions give, touch and can raise. The game's own are in `game.py`."""
+"""What Lua's own functions give, touch and can raise. The game's are in `game_calls.py`."""
 
 import math
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from stormgen.base.game import API
 from stormgen.lua.nodes import Expr
-from stormgen.optimize.analysis.heap import ANY_KEY, Heap
+from stormgen.optimize.analysis.heap import Heap
 from stormgen.optimize.analysis.values import (
-    ANY_FLOAT, ANY_INT, ANY_NUMBER, ANY_STRING, BOOLEAN, CODE, FLOAT, GMATCH_STEP, INT, IPAIRS_STEP,
-    KINDS, LIBRARY, NIL, NONE, NUMBER, OBJECTS, STRING, TABLE, Constants, Row, item, only, union,
+    ANY_FLOAT, ANY_INT, ANY_NUMBER, ANY_STRING, BOOLEAN, BUILTINS, CODE, FLOAT, GMATCH_STEP, INT,
+    IPAIRS_STEP, KINDS, LIBRARY, NIL, NONE, NUMBER, OBJECTS, STRING, TABLE, UNKNOWN, Constants, Row,
+    count_of, item, only, union,
 )  # fmt: skip
 
 _ANY, _TEXT = KINDS & ~NONE, STRING | NUMBER
@@ -63,7 +63,6 @@ _SIGNATURES = {
     "table.unpack": Signature([], (TABLE, INT | _MISSING, _MISSING)),
     GMATCH_STEP: Signature([_CAPTURES]),
 }
-_GAME_RESULTS = {"number": ANY_FLOAT, "boolean": BOOLEAN, "string": ANY_STRING}
 _EXACT: dict[str, Callable[..., int | float]] = {
     "math.abs": abs,
     "math.ceil": math.ceil,
@@ -80,27 +79,20 @@ READ_TABLES = frozenset(("next", IPAIRS_STEP, "string.gsub", "table.concat", "ta
 WRITE_TABLES = frozenset(("table.insert", "table.move", "table.remove", "table.sort"))
 KEEP_STATE = frozenset(("math.random", "math.randomseed", GMATCH_STEP))
 MAKE_OBJECTS = frozenset(("table.pack", "string.gmatch"))
-# The game's functions that only tell the script something, and the same until the callback ends.
-QUERIES = frozenset(name for name in API if ".get" in name)
-
-
-def count_of(row: Row) -> int | None:
-    """How many values a row has, if that is certain."""
-    fixed = row[-1] == NONE and not any(value & NONE for value in row[:-1])
-    return len(row) - 1 if fixed else None
+_MEASURE = frozenset(f"table.{name}" for name in ("concat", "insert", "remove", "sort", "unpack"))
 
 
 def results(name: str, given: Row, node: Expr, heap: Heap, call: Callable[[int, Row], Row]) -> Row:
     """What a library function gives. It acts on `heap`, and makes its own calls through `call`."""
     constants = heap.program.constants
     first, count = item(given, 0), count_of(given)
-    if name in API:
-        kinds = [_GAME_RESULTS[kind] for kind in API[name].results]
-        if name in ("screen.getWidth", "screen.getHeight"):
-            kinds = [ANY_NUMBER]  # no source says which subtype
-        if count is None:
-            return [*(kind | NONE for kind in kinds), NONE]
-        return [*kinds, NONE] if count in API[name].counts else [NONE]
+    if name == UNKNOWN:
+        heap.shows_floats = True
+        anything = heap.escape(union(given))
+        heap.escape(union(call(anything & ~BUILTINS, [anything | NONE])))
+        return [anything | NONE]
+    if name.startswith(("string.", "tostring")):
+        heap.shows_floats |= bool(union(given) & FLOAT)
     if name in _EXACT and count and (count == 1 or name in ("math.max", "math.min")):
         numbers = [constants.known.get(value) for value in given[:-1]]
         if all(type(number) in (int, float) and -1e15 < number < 1e15 for number in numbers):  # type: ignore[operator]
@@ -117,8 +109,9 @@ def results(name: str, given: Row, node: Expr, heap: Heap, call: Callable[[int, 
     if name in ("tostring", "string.format"):
         heap.compared |= union(given) & OBJECTS
     if name == "string.gsub":
-        heap.load(item(given, 2) & ~STRING, ANY_STRING | ANY_INT)
-        call(item(given, 2), [_CAPTURES])
+        found = heap.load(item(given, 2) & ~STRING, ANY_STRING | ANY_INT)
+        found |= call(item(given, 2), [_CAPTURES])[0]
+        heap.shows_floats |= bool(found & FLOAT)
     if name.startswith("table.") or name in ("pairs", "ipairs", "next", IPAIRS_STEP):
         row = _table_results(name, given, node, heap, call)
         if row:
@@ -135,14 +128,16 @@ def _table_results(
     if name == "ipairs":
         return [LIBRARY[IPAIRS_STEP], table, heap.program.constants.value(0), NONE]
     if name == "next":
-        values = heap.load(table & ~STRING, ANY_KEY | CODE)
-        return [heap.keys(table) | NIL, values & ~NIL | NONE, NONE]
+        keys, values = heap.traverse(table)
+        return [keys | NIL, values & ~NIL | NONE, NONE]
     if name == "table.pack":
         table = heap.new_table(node)
         heap.store(table, ANY_INT, union(given) & ~NONE)
         heap.store(table, heap.program.constants.value(b"n"), ANY_INT)
         return [table, NONE]
-    items = heap.load(table, ANY_INT)
+    items = heap.measure(table) if name in _MEASURE else heap.load(table, ANY_INT)
+    if name == "table.concat":
+        heap.shows_floats |= bool((items | item(given, 1)) & FLOAT)
     if name == IPAIRS_STEP:
         return [ANY_INT | NIL, items & ~NIL | NONE, NONE]
     if name == "table.unpack":
@@ -155,7 +150,8 @@ def _table_results(
     if name == "table.sort":
         call(item(given, 1), [items, items, NONE])
     if name in WRITE_TABLES:
-        heap.store(table, ANY_INT, items)
+        inserts_nil = name == "table.insert" and count_of(given) != 2 and item(given, 2) & NIL
+        heap.store(table, ANY_INT, items, shifts=not (inserts_nil or name == "table.move"))
     return {"table.remove": [items, NONE], "table.move": [table, NONE]}.get(name)
 
 

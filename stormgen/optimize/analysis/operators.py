@@ -9,8 +9,8 @@ from stormgen.lua.literals import wrap
 from stormgen.lua.nodes import Constant
 from stormgen.lua.queries import EXACT_INTEGERS
 from stormgen.optimize.analysis.values import (
-    ANY_FLOAT, ANY_INT, ANY_STRING, BOOLEAN, CODE, FALSE, FALSY, FLOAT, INT, NIL, NUMBER, OBJECTS,
-    STRING, TABLE, TRUE, TRUTHY, Constants, only,
+    ANY_FLOAT, ANY_INT, ANY_STRING, BIT, BOOLEAN, CODE, FALSE, FALSY, FLOAT, INT, NIL, NUMBER,
+    OBJECTS, STRING, TABLE, TRUE, TRUTHY, UNKNOWN, Constants, only,
 )  # fmt: skip
 
 ARITHMETIC = frozenset(("+", "-", "*", "//", "%"))
@@ -65,6 +65,8 @@ def _equality(equal: bool, left: int, right: int, constants: Constants) -> int:
     known = constants.known
     if not (left and right):
         return 0
+    if (left | right) & BIT[UNKNOWN]:
+        return BOOLEAN
     if left in known and right in known:
         same = known[left] == known[right] and (left == right or only(left | right, NUMBER))
     elif left & right & (NIL | BOOLEAN | STRING | OBJECTS) or (left & NUMBER and right & NUMBER):

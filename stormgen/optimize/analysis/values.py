@@ -27,6 +27,7 @@ ANY_INT, ANY_FLOAT, ANY_NUMBER, ANY_STRING = INT | CODE, FLOAT | CODE, NUMBER | 
 
 ENVIRONMENT = "_ENV"
 IPAIRS_STEP, GMATCH_STEP = "ipairs step", "gmatch step"  # the iterators that those two give
+UNKNOWN = "not known"  # any function, or table, of the game's that we have not heard of
 LIBRARY_NUMBERS: dict[str, Constant] = {
     "math.pi": 3.141592653589793,
     "math.huge": float("inf"),
@@ -35,7 +36,7 @@ LIBRARY_NUMBERS: dict[str, Constant] = {
 }
 
 _FUNCTIONS = [name for name in (*STANDARD, *API) if name not in LIBRARY_NUMBERS]
-_FUNCTIONS += IPAIRS_STEP, GMATCH_STEP
+_FUNCTIONS += IPAIRS_STEP, GMATCH_STEP, UNKNOWN
 LIBRARY_TABLES = (*sorted(LIBRARIES), ENVIRONMENT)
 BIT = {name: _FIRST_OBJECT << n for n, name in enumerate((*_FUNCTIONS, *LIBRARY_TABLES))}
 NAME_OF_BIT = {bit: name for name, bit in BIT.items()}
@@ -47,6 +48,8 @@ OBJECTS = -_FIRST_OBJECT  # that bit, and all above it
 # The value of each library function and table, by its full name, and the other way round.
 LIBRARY = {name: bit | (FUNCTION if bit & BUILTINS else TABLE) for name, bit in BIT.items()}
 LIBRARY_NAME = {value: name for name, value in LIBRARY.items()}
+ANY_PLAIN = NIL | BOOLEAN | ANY_NUMBER | STRING
+ANY_UNKNOWN = ANY_PLAIN | LIBRARY[UNKNOWN] | TABLE
 
 Row = list[int]  # a list of values, whose last item repeats without end
 
@@ -100,3 +103,9 @@ class Constants:
             carried = code + (code & -code)  # on to the next integer with as many bits set
             self._code = carried | ((carried ^ code) >> 2) // (code & -code)
         return value
+
+
+def count_of(row: Row) -> int | None:
+    """How many values a row has, if that is certain."""
+    fixed = row[-1] == NONE and not any(value & NONE for value in row[:-1])
+    return len(row) - 1 if fixed else None

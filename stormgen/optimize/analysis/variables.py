@@ -46,6 +46,7 @@ class Variables:
     def __init__(self, program: Program) -> None:
         graphs = graphs_of(program)
         calls = CallGraph(program, {function: graph.calls for function, graph in graphs.items()})
+        self.callbacks = calls.callbacks
         self.shared = _shared_locals(graphs)
         self.unset: set[Symbol] = set()  # statics that may be read before they are assigned
         self.assigned: set[str] = set()  # the game's globals that the script changes

@@ -2,11 +2,12 @@
 
 from stormgen.lua.grammar import is_name
 from stormgen.lua.nodes import Call, Const, Expr, Function, Index, Invoke, Local, Loop, Name, Symbol
-from stormgen.lua.walk import functions, rewrite, statements
-from stormgen.optimize.analysis.late_reads import late_reads
+from stormgen.lua.queries import own_locals
+from stormgen.lua.walk import expressions, functions, rewrite, statements
 from stormgen.optimize.analysis.values import ENVIRONMENT
 
 _MOST_LOCALS = 200  # in one function
+_HIDDEN_LOCALS = 3  # of a `for`
 
 
 def restore_globals(chunk: Function) -> None:
@@ -27,11 +28,16 @@ def restore_globals(chunk: Function) -> None:
 
 
 def declare_statics(chunk: Function, statics: list[Symbol]) -> None:
-    """Keep named statics out of `_ENV`, as locals of the chunk. Where the chunk would read one
-    late, or have too many, its code goes in a function, to which they are upvalues."""
-    body, stmts = chunk.body, statements(chunk.body)
-    names = {symbol.name: Name(symbol) for symbol in statics}
-    count = len(names) + sum(len(s.targets) + 3 for s in stmts if isinstance(s, Local | Loop))
-    if count > _MOST_LOCALS or any(each.name.symbol in statics for each in late_reads(chunk)):
+    """Keep named statics out of `_ENV`, as locals of the chunk. If it would have too many, its code
+    goes in a function, to which they are upvalues."""
+    variables = {symbol.name: Symbol(symbol.name, local=True) for symbol in statics}
+    local_of = {symbol: variables[symbol.name] for symbol in statics}
+    for function in functions(chunk):
+        for node in expressions(function.body):
+            if isinstance(node, Name):
+                node.symbol = local_of.get(node.symbol, node.symbol)
+    body = chunk.body
+    loops = sum(isinstance(stmt, Loop) for stmt in statements(body))
+    if len(variables) + len(own_locals(chunk)) + _HIDDEN_LOCALS * loops > _MOST_LOCALS:
         body = [Invoke((), [Call([Function([], True, body)])])]
-    chunk.body = [Local([*names.values()]), *body] if names else chunk.body
+    chunk.body = [Local([*map(Name, variables.values())]), *body] if variables else body

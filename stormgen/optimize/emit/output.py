@@ -1,8 +1,10 @@
 """The final text, and which lines and functions of the source each part of it comes from."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
+from stormgen.lua.lexer import tokenize
 from stormgen.lua.nodes import Const, Expr, Function, Index, Name, Stmt, Table
 from stormgen.lua.printer import Printer, separated
 from stormgen.lua.walk import expressions, functions, statements
@@ -75,12 +77,28 @@ class _Tracker(Printer):
         self._enter(outer)
 
 
-def render(chunk: Function, owners: LineOwners, used: tuple[str, ...]) -> Optimized:
+def kept_comments(text: bytes) -> dict[str, int]:
+    """Each distinct comment that starts with `--!`, in ASCII, with its line."""
+    kept: dict[str, int] = {}
+    for token in tokenize(text, comments=True) if b"--!" in text else ():
+        if token.text.startswith("--!"):
+            words = token.text.encode("latin-1").decode(errors="backslashreplace").split()
+            escaped = " ".join(words).encode("ascii", "backslashreplace").decode()
+            kept.setdefault(re.sub(r"[^ -~]", "?", escaped), token.line)
+    return kept
+
+
+def render(
+    chunk: Function, owners: LineOwners, used: tuple[str, ...], comments: dict[str, int]
+) -> Optimized:
+    """The comments come first, one to a line."""
     tracker = _Tracker()
     tracker.block(chunk.body)
     pieces = separated(tracker.tokens)
-    rows: list[set[int]] = [set()]
-    sizes: Counter[tuple[str, int]] = Counter()
+    heading = "\n".join([*comments, ""] if pieces else comments)
+    rows: list[set[int]] = [{line} for line in comments.values()]
+    rows += [set()] if pieces or not comments else []
+    sizes = Counter({_TOP_LEVEL: len(heading)} if heading else {})
     for piece, line in zip(pieces, tracker.lines, strict=True):
         for part, text in enumerate(piece.split("\n")):
             if part:
@@ -89,7 +107,7 @@ def render(chunk: Function, owners: LineOwners, used: tuple[str, ...]) -> Optimi
                 rows[-1].add(line)
         sizes[owners.owner(line)] += len(piece)
     return Optimized(
-        "".join(pieces),
+        heading + "".join(pieces),
         tuple(tuple(sorted(row)) for row in rows),
         tuple((name, line, size) for (name, line), size in sizes.most_common()),
         used,

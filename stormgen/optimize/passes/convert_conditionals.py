@@ -13,13 +13,13 @@ from stormgen.lua.nodes import (
 from stormgen.lua.queries import assigned, is_small, spreads
 from stormgen.lua.walk import blocks_of
 from stormgen.optimize.analysis.effects import CREATES, RAISES
-from stormgen.optimize.analysis.flags import Flags, sets_boolean
+from stormgen.optimize.analysis.flags import Flags
 from stormgen.optimize.analysis.values import union
 from stormgen.optimize.emit.pricing import block_size, size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.conditions import choice
 from stormgen.optimize.rewrite.tree import (
-    assign, clone, head, merge_expression_notes, merge_note, read, same, same_lists,
+    assign, clone, has_late_read, head, merge_expression_notes, merge_note, read, same, same_lists,
 )  # fmt: skip
 
 _MOST = 6  # statements in a branch
@@ -138,12 +138,13 @@ class _Converter:
         if self.effects.conflict(before, self.effects.of(test)):
             return None
         a, b = yes[position], no[position]
+        if has_late_read([a, b]):
+            return None
         options = []
         if not descend and not spreads([a]) and not spreads([b]):
             options.append(choice(self.facts, test, a, b, truth))
         if _can_merge_within(a, b):
-            is_flag = sets_boolean(a) and same_lists(a.args[:2], b.args[:2])
-            operands = self.merge_lists(test, a.args, b.args, before, truth=is_flag)
+            operands = self.merge_lists(test, a.args, b.args, before)
             if operands is not None:
                 inner = copy(a)
                 inner.args = operands

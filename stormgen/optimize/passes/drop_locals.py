@@ -2,17 +2,15 @@
 
 Safe where one variable can serve every run of the declaration: no recursive call is made in its
 scope, and no closure that mentions it outlives the scope. A local that Lua reads late also stays:
-in `a + f()`, a local `a` is read after `f` has run, and a global before.
+in `a[f()]`, a local or upvalue `a` is read after `f` has run, and a global before.
 """
 
 from stormgen.lua.nodes import (
     Assign, Block, Call, Do, Expr, Function, GenericFor, Label, Local, Name, Repeat, Symbol,
 )  # fmt: skip
-from stormgen.lua.queries import symbols_of
+from stormgen.lua.queries import own_locals, symbols_of
 from stormgen.lua.walk import blocks_of, expressions, statements
-from stormgen.optimize.analysis.late_reads import late_reads
 from stormgen.optimize.passes import Changes, Facts
-from stormgen.optimize.rewrite.tree import Census
 
 
 def drop_locals(facts: Facts) -> Changes:
@@ -23,10 +21,10 @@ def drop_locals(facts: Facts) -> Changes:
     ]
     if not declaring:
         return Changes(tree=False)
-    closures = _Closures(facts)
+    closures = _Closures(facts.program.chunk)
     changed = False
     for function in declaring:
-        once, late = facts.once(function), closures.read_late(function)
+        once = facts.once(function)
         recursive = function in facts.calls.recursive
         repeats = {id(s.blocks[0]): s for s in statements(function.body) if isinstance(s, Repeat)}
         for block in blocks_of(function):
@@ -42,7 +40,7 @@ def drop_locals(facts: Facts) -> Changes:
                     isinstance(stmt, Local)
                     and len(symbols) <= facts.program.room
                     and not recurses
-                    and late.isdisjoint(symbols)
+                    and facts.program.read_late.isdisjoint(symbols)
                     and (stmt in once or closures.escaping.isdisjoint(symbols))
                 ):
                     facts.program.room -= len(symbols)
@@ -74,14 +72,12 @@ def _recurses(block: Block, facts: Facts) -> bool:
 
 
 class _Closures:
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
+    def __init__(self, chunk: Function) -> None:
         self.escaping: set[Symbol] = set()  # locals that a closure may hold past their scope
         self._free: dict[Function, set[Symbol]] = {}
-        self._changed: set[Symbol] = set()  # locals that a closure assigns
         self._passed: set[Symbol] = set()  # locals that are read other than to be called
         self._holders: dict[Function, Symbol | None] = {}  # None where it is called on the spot
-        self._survey(facts.program.chunk)
+        self._survey(chunk)
         waiting = dict(self._free)
         while gone := [each for each in waiting if self._escapes(each)]:
             for function in gone:
@@ -95,11 +91,9 @@ class _Closures:
 
     def _survey(self, function: Function) -> set[Symbol]:
         """Note how it and the functions in it use locals, and give the outer ones they mention."""
-        declared = {param.symbol for param in function.params}
-        written, exempt = set[Symbol](), set[Expr]()
+        exempt = set[Expr]()
         for stmt in statements(function.body):
             symbols = symbols_of(stmt.targets)
-            (written if isinstance(stmt, Assign) else declared).update(symbols)
             exempt.update(stmt.targets)
             if isinstance(stmt, Local):
                 for symbol, value in zip(symbols, stmt.exprs, strict=False):
@@ -117,22 +111,5 @@ class _Closures:
                 mentioned.add(node.symbol)
                 if node not in exempt:
                     self._passed.add(node.symbol)
-        self._changed |= {symbol for symbol in written - declared if symbol.local}
-        self._free[function] = mentioned - declared
+        self._free[function] = mentioned.difference(own_locals(function))
         return self._free[function]
-
-    def read_late(self, function: Function) -> set[Symbol]:
-        if not self._changed:
-            return set()
-        return {
-            name.symbol
-            for _, _, name, calls in late_reads(function)
-            if name.symbol in self._changed and name in self.facts.program.late
-            if self._assigns(calls, name.symbol)
-        }
-
-    def _assigns(self, calls: list[Call], symbol: Symbol) -> bool:
-        reached = list({callee: None for call in calls for callee in call.callees})
-        for function in reached:
-            reached += [each for each in self.facts.calls.callees[function] if each not in reached]
-        return symbol in Census(reached).writes

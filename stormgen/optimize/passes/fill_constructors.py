@@ -1,9 +1,14 @@
 """Move `t.key = value` into the constructor just before it.
 
-Safe where the value does not read or change `t`, since nothing else can reach the new table.
+Safe where the value does not read or change `t`, since nothing else can reach the new table. But a
+constructor gives a table another layout than stores do. So if its length or order is used, the
+stores must complete a list in which no hole is ever made.
 """
 
-from stormgen.lua.nodes import Assign, Block, Const, Index, Name, NoKey, Stmt, Table
+from collections.abc import Iterable
+from itertools import islice
+
+from stormgen.lua.nodes import Assign, Const, Expr, Index, Name, NoKey, Stmt, Symbol, Table
 from stormgen.lua.queries import assigned, spreads
 from stormgen.optimize.analysis.values import NIL
 from stormgen.optimize.passes import Changes, Facts
@@ -13,37 +18,48 @@ from stormgen.optimize.rewrite.tree import noted
 def fill_constructors(facts: Facts) -> Changes:
     changed = False
     for block in facts.blocks():
-        kept: Block = []
-        for stmt in block:
-            if not (kept and _absorbs(kept[-1], stmt, facts)):
-                kept.append(stmt)
-        changed |= len(kept) < len(block)
-        block[:] = kept
+        moved: set[Stmt] = set()
+        for position, stmt in enumerate(block):
+            symbol = assigned(stmt)
+            if symbol and isinstance(table := stmt.exprs[0], Table) and not spreads(table.args):
+                fields = _fields(symbol, table, islice(block, position + 1, None), facts)
+                if fields and _hides_layout(table, fields, facts):
+                    table.args += [part for field in fields.values() for part in field]
+                    moved.update(fields)
+        block[:] = [stmt for stmt in block if stmt not in moved] if moved else block
+        changed |= bool(moved)
     return Changes(changed)
 
 
-def _absorbs(maker: Stmt, store: Stmt, facts: Facts) -> bool:
-    if not (isinstance(store, Assign) and len(store.targets) == len(store.exprs) == 1):
-        return False
-    target, value = store.targets[0], store.exprs[0]
-    symbol = assigned(maker) if isinstance(target, Index) else None
-    if not symbol or not isinstance(table := maker.exprs[0], Table) or spreads(table.args):
-        return False
-    holder, key = target.args
-    if not (isinstance(holder, Name) and holder.symbol is symbol and isinstance(key, Const)):
-        return False
-    keys = table.args[::2]
-    if not all(isinstance(each, Const | NoKey) and each.value != key.value for each in keys):
-        return False
-    if facts.effects.of(value) & facts.effects.variable(symbol):
-        return False
-    if isinstance(key.constant, bytes):
-        table.args += key, value
-        return True
-    # With no nil among the items, the length is the same however the table was filled.
-    is_list = all(isinstance(each, NoKey) for each in keys)
-    has_nil = any(each.value & NIL for each in (*table.args[1::2], value))
-    if is_list and not has_nil and key.value == facts.program.constants.value(len(keys) + 1):
-        table.args += noted(NoKey([]), key.value), value
-        return True
-    return False
+def _fields(
+    symbol: Symbol, table: Table, following: Iterable[Stmt], facts: Facts
+) -> dict[Stmt, tuple[Expr, Expr]]:
+    """The stores that can go in the constructor, each with the key and value that it gives."""
+    keys, fields = table.args[::2], dict[Stmt, tuple[Expr, Expr]]()
+    if not all(isinstance(each, Const | NoKey) for each in keys):
+        return fields
+    taken, is_list = {each.value for each in keys}, all(isinstance(each, NoKey) for each in keys)
+    for store in following:
+        if not (isinstance(store, Assign) and len(store.targets) == len(store.exprs) == 1):
+            break
+        value = store.exprs[0]
+        match store.targets[0]:
+            case Index(args=[Name() as holder, Const() as key]) if holder.symbol is symbol:
+                pass
+            case _:
+                break
+        if key.value in taken or facts.effects.of(value) & facts.effects.variable(symbol):
+            break
+        if isinstance(key.constant, bytes):
+            fields[store], is_list = (key, value), False
+        elif is_list and key.value == facts.program.constants.value(len(taken) + 1):
+            fields[store] = noted(NoKey([]), key.value), value
+        else:
+            break
+        taken.add(key.value)
+    return fields
+
+
+def _hides_layout(table: Table, fields: dict[Stmt, tuple[Expr, Expr]], facts: Facts) -> bool:
+    filling = [stmt for stmt, (_, value) in fields.items() if not value.value & NIL]
+    return not any(site.shows_layout(filling) for site in facts.heap.sites_of(table.value))

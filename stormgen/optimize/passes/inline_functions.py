@@ -13,8 +13,7 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import assigned, falls_through, free_locals, spreads, symbols_of
 from stormgen.lua.walk import expressions, statements, subexpressions
-from stormgen.optimize.analysis.library import count_of
-from stormgen.optimize.analysis.values import ANYTHING, item
+from stormgen.optimize.analysis.values import ANYTHING, count_of, item
 from stormgen.optimize.emit.pricing import FUNCTION_COST, block_size, size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.expansion import as_expression, binding, copy_of, without_returns
@@ -72,6 +71,8 @@ class _Inliner:
             return False
         if any(function.vararg and spreads(call.args) for call, _ in sites):
             return False
+        if function.vararg and any(map(self.shows_room, expressions(function.body))):
+            return False
         callees = [call.args[0] for call, _ in sites]
         if callees == [function]:
             return True
@@ -88,6 +89,11 @@ class _Inliner:
         if free and symbol in self.facts.variables.latched:
             return False  # they may be those of an earlier call
         return all(free <= {param.symbol for param in caller.params} for _, caller in sites)
+
+    def shows_room(self, node: Expr | None) -> bool:
+        """Whether this is a constructor whose last item has to go on spreading: see `is_long`."""
+        is_open = isinstance(node, Table) and spreads(node.args)
+        return bool(node and is_open and self.facts.heap.shows_layout(node.value))
 
     def pays(self, function: Function, calls: list[Call]) -> bool:
         if len(calls) == 1:
@@ -142,7 +148,8 @@ class _Inliner:
             if position and isinstance(parent, Logic):
                 certain = False
             after = self.operands(node.args, node, before, certain) | effects.own(node)
-            if isinstance(node, Call) and node in self.chosen:
+            stays = node is nodes[-1] and self.shows_room(parent)
+            if isinstance(node, Call) and node in self.chosen and not stays:
                 if certain and not effects.conflict(before, effects.of(node)):
                     results = self.hoist(node, parent)
                     if results is not None:

@@ -6,7 +6,7 @@ at the read: were there a way to the read from the start of a tick, the first ti
 too, and the read would see no assignment.
 """
 
-from stormgen.lua.nodes import Expr, Name, Symbol, Table
+from stormgen.lua.nodes import Expr, Name, Symbol, Table, Vararg
 from stormgen.lua.queries import assigned
 from stormgen.lua.walk import rewrite, statements, subexpressions
 from stormgen.optimize.passes import Changes, Facts
@@ -39,6 +39,8 @@ def inline_settings(facts: Facts) -> Changes:
                 settled |= effects.variable(symbol)
             if not is_steady or not (census.reads[symbol] == 1 or isinstance(value, Name)):
                 continue
+            if any(isinstance(node, Vararg) for node in subexpressions([value])):
+                continue  # which means something else in another function
             if script_calls([value]) or any(isinstance(n, Table) for n in subexpressions([value])):
                 continue  # which would take time on every tick
             rewrite([stmt], substitute)

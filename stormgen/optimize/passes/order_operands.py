@@ -1,6 +1,7 @@
 """Swap operands where a numeral or a bracket can then touch a keyword, as in `if x>1then`.
 
-Safe for `+`, `*`, the bitwise operators and comparisons, where the operands do not conflict.
+Safe for `+`, `*`, the bitwise operators and comparisons, where the operands do not conflict,
+and are not two NaNs in a script that could show the sign of one.
 """
 
 from stormgen.lua.nodes import Binary
@@ -14,7 +15,7 @@ _LONGEST = 200  # tokens
 
 
 def order_operands(facts: Facts) -> Changes:
-    layout, effects = Layout(facts.program.chunk), facts.effects
+    layout = Layout(facts.program.chunk)
     tokens = layout.tokens
     edges: set[int] = set()  # the boundaries that a swap has changed
     for node, span in reversed(layout.spans.items()):  # outer ones first
@@ -25,7 +26,7 @@ def order_operands(facts: Facts) -> Changes:
             continue
         first, second = node.args
         saves = layout.saving(span, binary(_MIRRORED[node.op], second, first, node.value)) > 0
-        if saves and not effects.conflict(effects.of(first), effects.of(second)):
+        if saves and facts.can_swap(node.op, first, second):
             node.op, node.args[:] = _MIRRORED[node.op], (second, first)
             edges |= {span.start, span.stop}
     return Changes(bool(edges))

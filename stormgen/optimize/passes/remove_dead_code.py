@@ -1,7 +1,8 @@
 """Remove the statements, variables and fields that nothing visible depends on.
 
 A statement is needed if the game can see it, if it may raise an error or never end, or if a needed
-statement reads what it assigns. So a counter that only feeds itself goes too.
+statement reads what it assigns. So a counter that only feeds itself goes too. Every field stays in
+a table whose length or order may depend on them all.
 """
 
 from collections import defaultdict
@@ -75,7 +76,7 @@ class _Marking:
     def _is_read(self, table: int, key: Expr) -> bool:
         heap = self.facts.heap
         known = heap.key(key.value)
-        return any(
+        return heap.shows_layout(table) or any(
             site.is_read(known)
             if known is not None
             else site.read_any or any(key.value & group_of(each) for each in site.read)

@@ -7,7 +7,7 @@ same kind, and never by `pairs`, `next`, `#` or the table library.
 from collections import defaultdict
 
 from stormgen.optimize.analysis.heap import group_of
-from stormgen.optimize.analysis.values import BIT, ENVIRONMENT, bits
+from stormgen.optimize.analysis.values import BIT, ENVIRONMENT, UNKNOWN, bits
 from stormgen.optimize.emit.naming import short_names
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.records import Family, Use, connected, families, uses_of_keys
@@ -48,7 +48,8 @@ def _rename(uses: list[Use], facts: Facts) -> bool:
                 site.computed & group_of(key) or key in site.members
                 for site in heap.sites_of(sites)
             )
-            if is_open or sites & BIT[ENVIRONMENT]:
+            is_unknown = any(use.node.value & BIT[UNKNOWN] for use in members)
+            if is_open or is_unknown or sites & BIT[ENVIRONMENT]:
                 for bit in bits(sites):
                     taken[bit].add(key)
             else:

@@ -1,7 +1,7 @@
 """Rewrite operations to shorter ones that give exactly the same, by what their operands can be.
 
 No rule regroups floats, or changes a number's subtype or the sign of a zero. Those that can change
-the sign of a NaN apply only in a script that never turns a number into text.
+the sign of a NaN apply only in a script that never turns a float into text.
 """
 
 import math
@@ -10,7 +10,6 @@ from stormgen.lua.grammar import PRIORITY
 from stormgen.lua.literals import literal, wrap
 from stormgen.lua.nodes import Binary, Const, Expr, If, Index, Logic, Repeat, Unary, While
 from stormgen.lua.queries import EXACT_INTEGERS, is_small, number_of
-from stormgen.optimize.analysis.flags import sets_boolean
 from stormgen.optimize.analysis.operators import BITWISE, ORDERINGS
 from stormgen.optimize.analysis.values import (
     BOOLEAN, FALSE, FALSY, FLOAT, INT, NIL, NUMBER, STRING, TRUE, TRUTHY, only,
@@ -63,8 +62,6 @@ class Simplifier:
             new = negated(args[0], truth)
             if isinstance(new, Unary) and new.args[0] is args[0]:
                 new = None
-        elif sets_boolean(node):
-            args[1:] = self.expression(args[1], False), self.expression(args[2], True)
         else:
             self.each(args)
             if isinstance(node, Index):
@@ -138,7 +135,7 @@ class Simplifier:
                     return kept
         if op in ("+", "*") and isinstance(right, Binary) and PRIORITY[right.op] == PRIORITY[op]:
             is_tighter = not isinstance(left, Binary | Logic) or PRIORITY[left.op] > PRIORITY[op]
-            if is_tighter and self.commute(left, right):  # which saves the parentheses
+            if is_tighter and self.can_swap(op, left, right):  # which saves the parentheses
                 return binary(op, right, left, value)
         if op in ("+", "*") and number is None and number_of(left) is not None:
             left, right, number = right, left, number_of(left)
@@ -160,7 +157,7 @@ class Simplifier:
             return None
         if op in ("*", "/") and number == 1:
             return left
-        if op in ("*", "/") and number == -1 and (is_integer or not self.facts.shows_numbers):
+        if op in ("*", "/") and number == -1 and (is_integer or not self.facts.heap.shows_floats):
             return noted(Unary("-", [left], left.line), value)
         is_neutral = op in ("+", "-", "|") if is_integer else op == "-"  # -0.0 + 0 is 0.0
         return left if is_neutral and str(number) in ("0", "0.0") else None
@@ -171,18 +168,17 @@ class Simplifier:
 
         def flips(node: Expr) -> bool:
             return _is_negation(node) and (
-                only(value, INT) or (only(node.value, FLOAT) and not self.facts.shows_numbers)
+                only(value, INT) or (only(node.value, FLOAT) and not self.facts.heap.shows_floats)
             )
 
         if op in _OPPOSITE and flips(right):
             return binary(_OPPOSITE[op], left, right.args[0], value)
-        if op == "+" and flips(left) and self.commute(left, right):
+        if op == "+" and flips(left) and self.can_swap(op, left, right):
             return binary("-", right, left.args[0], value)
         return None
 
-    def commute(self, left: Expr, right: Expr) -> bool:
-        effects = self.facts.effects
-        return is_small([left, right]) and not effects.conflict(effects.of(left), effects.of(right))
+    def can_swap(self, op: str, left: Expr, right: Expr) -> bool:
+        return is_small([left, right]) and self.facts.can_swap(op, left, right)
 
     def regrouped(self, op: str, left: Expr, right: Expr, value: int) -> Expr | None:
         """`(x + 1) + 2` for integers, and `(x * 2) * 3`, where the first product is exact."""

@@ -1,14 +1,15 @@
 """Turn `a, b = 1, 2` into one statement for each target, which is no longer and frees each part.
 
 Safe where no part reads or changes what an earlier target holds. Stores under numeric keys stay
-together, because their order can decide the length of a table with holes.
+together, because their order can decide the length of a table with holes. So do those to a table
+that Lua reads only after all the values.
 """
 
 from stormgen.lua.nodes import Assign, Block, Index, Stmt, Symbol
 from stormgen.lua.queries import spreads
 from stormgen.optimize.analysis.values import STRING, only, union
 from stormgen.optimize.passes import Changes, Facts
-from stormgen.optimize.rewrite.tree import assign
+from stormgen.optimize.rewrite.tree import assign, has_late_read
 
 
 def split_assignments(facts: Facts) -> Changes:
@@ -26,6 +27,8 @@ def _split(stmt: Stmt, facts: Facts) -> Block:
         return [stmt]
     effects, targets, values = facts.effects, stmt.targets, list(stmt.exprs)
     if any(isinstance(each, Index) and not only(each.args[1].value, STRING) for each in targets):
+        return [stmt]
+    if any(has_late_read(each.args) for each in targets):
         return [stmt]
     if not spreads(values):
         values += [facts.program.constant(None, stmt.line) for _ in targets[len(values) :]]

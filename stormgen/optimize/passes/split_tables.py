@@ -3,6 +3,9 @@
 Safe for a field that is only ever reached by a literal key, in one of two cases. The table is
 made once, and every access to the field is surely to that table. Or the tables are held by one
 variable alone, which is never used but to reach their fields.
+
+A table keeps its fields if its length or order may depend on them. One that the script adds to a
+library starts as whatever the game has there.
 """
 
 from collections import defaultdict
@@ -15,9 +18,11 @@ from stormgen.lua.nodes import (
 from stormgen.lua.queries import assigned, spreads
 from stormgen.lua.walk import statements
 from stormgen.optimize.analysis.heap import Key, group_of
-from stormgen.optimize.analysis.values import BIT, LIBRARY_TABLES, TABLE, bits
+from stormgen.optimize.analysis.values import (
+    ANY_UNKNOWN, BIT, LIBRARY_TABLES, NAME_OF_BIT, TABLE, bits,
+)  # fmt: skip
 from stormgen.optimize.passes import Changes, Facts
-from stormgen.optimize.rewrite.tree import Census, assign, read
+from stormgen.optimize.rewrite.tree import Census, assign, noted, read
 
 Fields = dict[Key, Symbol]
 
@@ -95,8 +100,16 @@ def _split_lone_tables(facts: Facts, work: _Work) -> None:
     split: defaultdict[int, Fields] = defaultdict(dict)
     for bit, key in uses:
         site = heap.sites[bit]
-        if not ((bit, key) in unsure or site.computed & group_of(key) or key in site.members):
+        if (bit, key) in unsure or site.computed & group_of(key) or key in site.members:
+            continue
+        if site.shows_layout():
+            continue
+        if not heap.may_be_unknown(bit, key):
             split[bit][key] = Symbol("")
+        elif key in site.written and facts.intact(NAME_OF_BIT[bit]):
+            symbol = split[bit][key] = Symbol("")
+            lookup = [facts.program.builtin(NAME_OF_BIT[bit]), facts.program.constant(key)]
+            chunk.body.insert(0, assign(symbol, noted(Index(lookup), ANY_UNKNOWN)))
     for bit, symbols in split.items():
         maker = makers[bit]
         fields = _fields(maker.exprs[0], facts) or {} if maker else {}

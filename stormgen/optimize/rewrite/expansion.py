@@ -85,13 +85,15 @@ def without_returns(body: Block, results: list[Name], facts: Facts) -> Block:
 
     def lower(block: Block, is_last: bool) -> None:
         for position, stmt in enumerate(block):
-            if isinstance(stmt, Return):
-                block[position:] = deliver(stmt.exprs, stmt.line)
-                if not is_last:
-                    jumps.append(Goto(end, stmt.line))
-                    block.append(jumps[-1])
-                return
             rest = block[position + 1 :]
+            if isinstance(stmt, Return):
+                if not any(isinstance(each, Label) for each in rest):
+                    rest = []  # nothing can reach it
+                jump = [Goto(end, stmt.line)] if rest or not is_last else []
+                jumps.extend(jump)
+                lower(rest, is_last)
+                block[position:] = [*deliver(stmt.exprs, stmt.line), *jump, *rest]
+                return
             if isinstance(stmt, If) and is_last and rest and not declares(block):
                 open_ends = [inner for inner in stmt.blocks if falls_through(inner)]
                 if len(open_ends) < 2 and not any(map(declares, open_ends)):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
 from typing import Generic, NamedTuple, TypeVar
 
-from stormgen.lua.nodes import Expr, Stmt
+from stormgen.lua.nodes import Expr, Stmt, Vararg
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.emit.pricing import FUNCTION_COST, size
@@ -31,7 +31,7 @@ class Filling(NamedTuple):
 
     number: int  # equal for equal expressions
     size: int
-    is_movable: bool  # into the helper: it mentions no local
+    is_movable: bool  # into the helper: it mentions no local, and no `...`
 
 
 class Fillings(dict[Expr, Filling]):
@@ -42,7 +42,8 @@ class Fillings(dict[Expr, Filling]):
         nodes = subexpressions([node])
         key = tuple(map(head, nodes))
         if key not in self._known:
-            is_movable = not any(symbol.local for symbol in symbols_of(nodes))
+            has_local = any(symbol.local for symbol in symbols_of(nodes))
+            is_movable = not (has_local or any(isinstance(each, Vararg) for each in nodes))
             self._known[key] = Filling(len(self._known), size(node), is_movable)
         self[node] = self._known[key]
         return self[node]

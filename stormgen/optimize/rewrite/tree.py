@@ -62,7 +62,9 @@ def scoped(block: Block) -> Block:
 def clone(node: E, symbols: dict[Symbol, Symbol] | None = None) -> E:
     """A copy with the same notes, and with `symbols` replaced. It must hold no function literal."""
     if isinstance(node, Name):
-        return read(symbols.get(node.symbol, node.symbol) if symbols else node.symbol, node)  # type: ignore[return-value]
+        name = read(symbols.get(node.symbol, node.symbol) if symbols else node.symbol, node)
+        name.late = node.late
+        return name  # type: ignore[return-value]
     twin = copy(node)
     twin.args = [clone(operand, symbols) for operand in node.args]
     return twin
@@ -84,7 +86,7 @@ def clone_block(block: Block, symbols: dict[Symbol, Symbol]) -> Block:
 def head(node: Expr) -> object:
     """What tells a node from others, apart from its operands."""
     if isinstance(node, Name):
-        return node.symbol
+        return (node.symbol, "late") if node.late else node.symbol
     if isinstance(node, Const):
         return repr(node.constant)
     if isinstance(node, Operation):
@@ -138,6 +140,10 @@ def merge_note(kept: Expr, dropped: Expr) -> None:
         kept.callees = tuple(dict.fromkeys(kept.callees + dropped.callees))
         kept.callbacks |= dropped.callbacks
         kept.single &= dropped.single
+
+
+def has_late_read(nodes: list[Expr]) -> bool:
+    return any(isinstance(node, Name) and node.late for node in nodes)
 
 
 def script_calls(roots: list[Expr]) -> list[Call]:
