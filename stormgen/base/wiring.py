@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+LARGEST_NUMBER = 1e38  # a channel or a property block holds no more
+
 
 @dataclass(frozen=True)
 class Signal:
@@ -17,6 +19,7 @@ class Signal:
     help: str = ""
     node: str = ""  # label of the microcontroller node that carries it; "" for one of its own
     node_channel: int = 0  # its first channel on that node; 0 if the node is not a composite
+    value: float | bool | None = None  # a constant that feeds this input in place of a part
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from msgspec import structs
 from stormgen.base.conversion import Where, convert
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.game import CHANNELS
-from stormgen.base.wiring import PidBlock, Signal, Wiring
+from stormgen.base.wiring import LARGEST_NUMBER, PidBlock, Signal, Wiring
 from stormgen.templating.manifest import PidBlockSpec, SignalSpec, Template, UndeclaredError
 
 # The player's settings for one side, by signal: a channel, or any fields of SignalSpec.
@@ -65,7 +65,7 @@ class ChannelMap:
         for name, spec in declared.items():
             at = partial(self._in_manifest, side, name)
             if self._holds(spec.when, at):
-                before[name] = self._signal(name, spec, at)
+                before[name] = self._signal(side, name, spec, at)
         after = dict(before)
         for name, move in moves.items():
             at = partial(self._where, side, name)
@@ -81,16 +81,20 @@ class ChannelMap:
                     self.notes.append(f"{side}.{name} has no effect unless {declared[name].when}")
                     continue
                 fields = structs.asdict(declared[name]) | fields
-            after[name] = self._signal(name, convert(fields, SignalSpec, at, name), at)
+            elif isinstance(fields.get("value"), bool):
+                fields = {"kind": "boolean"} | fields
+            after[name] = self._signal(side, name, convert(fields, SignalSpec, at, name), at)
         self._refuse_clashes(side, after, moves)
         return before, after
 
-    def _signal(self, name: str, spec: SignalSpec, where: Where) -> Signal:
+    def _signal(self, side: str, name: str, spec: SignalSpec, where: Where) -> Signal:
         fields: dict[str, Any] = structs.asdict(spec) | {"name": name}
         del fields["when"]
         for key in ("channel", "count", "node_channel"):
             fields[key] = convert(self._value(fields[key], partial(where, key)), int, where, name)
         signal = Signal(**fields)
+        if signal.value is not None:
+            _check_constant(side, signal, partial(where, "value"))
         if signal.count < 1:
             raise StormgenError(f"the count of {name} is under 1", where("count"), "raise it")
         for key in ("channel", "node_channel") if signal.node_channel else ("channel",):
@@ -124,7 +128,7 @@ class ChannelMap:
                 message = f"this PID block's {key}, '{name}', is not an output of the script"
                 raise StormgenError(message, where(key), suggest(name, outs))
         drives = self._signal(
-            spec.drives.name or spec.setpoint, spec.drives, partial(where, "drives")
+            "outputs", spec.drives.name or spec.setpoint, spec.drives, partial(where, "drives")
         )
         kp, ki, kd = (
             convert(self._value(gain, partial(where, key)), float, partial(where, key), key)
@@ -143,6 +147,21 @@ class ChannelMap:
 
         self.expressions.add(value)
         return evaluate(value, self._params, where)
+
+
+def _check_constant(side: str, signal: Signal, where: Where) -> None:
+    is_boolean = signal.kind == "boolean"
+    if side != "inputs":
+        message, hint = "only an input can have a constant value", "remove this key"
+    elif isinstance(signal.value, bool) != is_boolean:
+        message = f"{signal.name} is a {signal.kind}, and its value is not"
+        hint = "write true or false" if is_boolean else "write a number"
+    elif not abs(signal.value or 0) <= LARGEST_NUMBER:
+        message = f"a channel cannot hold the value of {signal.name}"
+        hint = f"give a number from {-LARGEST_NUMBER:g} to {LARGEST_NUMBER:g}"
+    else:
+        return
+    raise StormgenError(message, where(), hint)
 
 
 def _traded(before: Mapping[str, int], after: Mapping[str, Signal]) -> dict[str, str]:

@@ -49,6 +49,7 @@ class SignalSpec(Table, kw_only=True):
     help: str = ""
     node: str = ""
     node_channel: int | str = 0
+    value: float | bool | None = None
     when: str = ""
 
 
@@ -65,10 +66,11 @@ class PidBlockSpec(Table, kw_only=True):
 
 
 class Rule(Table):
-    """A combination of parameters that makes no sense."""
+    """A combination of parameters that is refused with `error`, or built with a `note`."""
 
     when: str
-    error: str
+    error: str = ""
+    note: str = ""
 
 
 class Preset(Table):
@@ -107,4 +109,9 @@ def load_template(folder: Path) -> Template:
     manifest = convert(file.data, Manifest, file.place)
     for preset in manifest.presets:
         require_file_name(preset, partial(file.place, "presets", preset))
+    for index, rule in enumerate(manifest.rules):
+        if bool(rule.error) == bool(rule.note):
+            message = "a rule needs either an error or a note, and not both"
+            hint = "an error refuses these parameters, and a note only warns of them"
+            raise StormgenError(message, file.place("rules", index), hint)
     return Template(**structs.asdict(manifest), name=folder.name, folder=folder, file=file)

@@ -7,11 +7,10 @@ from typing import Any
 from stormgen.base.conversion import Where
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.toml_file import spelt
-from stormgen.base.wiring import Property
+from stormgen.base.wiring import LARGEST_NUMBER, Property
 from stormgen.templating.jinja import evaluate, names_in
 from stormgen.templating.manifest import Param, Template, UndeclaredError
 
-_LARGEST = 1e38  # a channel or a property block holds no more
 _RESERVED = ("inputs", "outputs", "budget", "tunable", "params", "properties")
 
 
@@ -43,8 +42,8 @@ def _checked(name: str, param: Param, value: Any, where: Where) -> Any:
         if isinstance(value, bool):
             return value
     elif isinstance(value, int | float) and not isinstance(value, bool):
-        low = -_LARGEST if param.min is None else param.min
-        high = _LARGEST if param.max is None else param.max
+        low = -LARGEST_NUMBER if param.min is None else param.min
+        high = LARGEST_NUMBER if param.max is None else param.max
         if low <= value <= high and (param.type == "number" or value % 1 == 0):
             return float(value) if param.type == "number" else int(value)
     raise StormgenError(f"{name} must be {allowed(param)}, not {spelt(value)}", where(), hint)
@@ -84,13 +83,23 @@ def resolve_params(
 
     for index, rule in enumerate(template.rules):
         at = partial(in_manifest, "rules", index, "when")
-        if evaluate(rule.when, values, at):
+        if rule.error and evaluate(rule.when, values, at):
             names = sorted(names_in(rule.when) & values.keys())
             culprit = next((name for name in reversed([*given]) if name in names), None)
             now = ", ".join(f"{name} = {spelt(values[name])}" for name in names)
             place = where(culprit) if culprit else at()
             raise StormgenError(rule.error, place, f"change one of: {now}")
     return values
+
+
+def rule_notes(template: Template, values: Mapping[str, Any]) -> list[str]:
+    """The notes of the template's rules that hold for these values."""
+    return [
+        rule.note
+        for index, rule in enumerate(template.rules)
+        if rule.note
+        and evaluate(rule.when, values, partial(template.file.place, "rules", index, "when"))
+    ]
 
 
 def has_effect(template: Template, name: str, values: Mapping[str, Any]) -> bool:

@@ -102,3 +102,28 @@ def test_inverting_a_signal_of_ones_own_lua_draws_a_note(tmp_path):
         tmp_path / "own.lua", {"outputs.yaw.channel": 1, "outputs.yaw.inverted": True}
     )
     assert "negate it in the Lua" in script.notes[0]
+
+
+def test_an_input_may_be_a_constant(tmp_path):
+    script = scale_project(tmp_path, "inputs = { level = { value = 2 } }").script("s")
+    assert script.wiring.inputs == (Signal("level", 1, value=2.0),)
+
+    write(tmp_path, {"own.lua": ""})
+    settings = {"inputs.armed.channel": 3, "inputs.armed.value": False}
+    own = Project(tmp_path).script(tmp_path / "own.lua", settings)
+    assert own.wiring.inputs == (Signal("armed", 3, "boolean", value=False),)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("outputs = { scaled = { value = 2 } }", "only an input"),
+        ("inputs = { level = { value = true } }", "is a number"),
+        ("inputs = { level = { value = nan } }", "cannot hold"),
+        ("inputs = { level = { value = -1e39 } }", "cannot hold"),
+    ],
+)
+def test_constants_that_cannot_be_wired(tmp_path, settings, cause):
+    error = failure(scale_project(tmp_path, settings).script, "s")
+    assert cause in error.message
+    assert at(error) == ("stormgen.toml", 3)

@@ -2,6 +2,7 @@ import pytest
 
 from stormgen.base.wiring import Property
 from stormgen.sandbox import Sandbox
+from stormgen.templating.params import rule_notes
 from tests.projects import MAIN, MANIFEST, at, failure, scale_project
 
 
@@ -112,3 +113,16 @@ def test_a_parameter_is_not_set_as_a_property(tmp_path, tunable):
     project = scale_project(tmp_path, f"properties = {{ gain = 3 }}\ntunable = {tunable}")
     error = failure(project.script, "s")
     assert (at(error), error.message) == (("stormgen.toml", 3), "'gain' is a parameter of scale")
+
+
+def test_a_rule_may_only_warn(tmp_path):
+    manifest = MANIFEST.replace("error =", "note =")
+    script = scale_project(tmp_path, "params = { gain = 0 }", manifest=manifest).script("s")
+    assert rule_notes(script.template, script.params) == ["a lamp needs a gain"]
+    assert rule_notes(script.template, script.params | {"gain": 1}) == []
+
+
+@pytest.mark.parametrize("keys", ["", 'error = "a"\nnote = "b"'])
+def test_a_rule_either_refuses_or_warns(tmp_path, keys):
+    manifest = MANIFEST.replace('error = "a lamp needs a gain"', keys)
+    assert "either" in failure(scale_project(tmp_path, manifest=manifest).script, "s").message
