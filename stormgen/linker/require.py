@@ -1,12 +1,14 @@
 """Loading a script with the files that it requires, as one program: the game has no files."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from stormgen.base.files import shown
 from stormgen.base.source import Source
 from stormgen.linker.sections import remove_simulator_sections
-from stormgen.linker.text import STRING_OR_COMMENT, fill_placeholders, read_source
+from stormgen.linker.text import STRING_OR_COMMENT, fill_placeholders, read_source, source_of
 
 Render = Callable[[Source], Source]
 
@@ -14,36 +16,39 @@ Render = Callable[[Source], Source]
 def load_source(
     path: Path,
     *,
+    content: bytes | None = None,
     root: Path | None = None,
     library_paths: Sequence[Path] = (),
     first_paths: Sequence[Path] = (),
     params: Mapping[str, Any] = {},
     render: Render | None = None,
 ) -> Source:
-    """The program that starts in this file, with its modules joined in and placeholders filled.
+    """The program that starts in this file: modules joined, values filled, unused sections gone.
 
-    `first_paths` are searched ahead of the project's `root`, and `library_paths` after it.
-    `render` may rewrite each file as it is read, before its requires are looked at.
+    `content`, if given, is the file's text, and the file need not exist. `first_paths` are searched
+    ahead of the project's `root`, and `library_paths` after it. `render` may rewrite each file as
+    it is read, before its requires are looked at.
     """
 
-    def read(file: Path) -> Source:
-        source = read_source(file)
+    def prepared(source: Source) -> Source:
         source = render(source) if render else source
         return fill_placeholders(remove_simulator_sections(source), params)
 
-    source = read(path)
+    source = prepared(read_source(path) if content is None else source_of(content, shown(path)))
     if not _may_require(source):
-        return source
+        return _without_unused_sections(source)
 
-    from stormgen.linker.join import join
-    from stormgen.linker.modules import Modules
+    from stormgen.linker.link import link
     from stormgen.linker.search import ModuleSearch
 
     main = path.resolve()
-    modules = Modules(ModuleSearch(path, root, first_paths, library_paths), read)
-    modules.add(main, source, ())
-    files = tuple(file for module in modules.read.values() for file in module.source.files)
-    return join(modules, main)._replace(files=files)
+    read = cache(lambda file: source if file == main else prepared(read_source(file)))
+    return link(main, ModuleSearch(path, root, first_paths, library_paths), read)
+
+
+def load_text(content: bytes) -> Source:
+    """A whole program that is in no file, without the sections that a build leaves out."""
+    return _without_unused_sections(remove_simulator_sections(source_of(content, "script")))
 
 
 def needs_settings(source: Source) -> bool:
@@ -53,3 +58,11 @@ def needs_settings(source: Source) -> bool:
 
 def _may_require(source: Source) -> bool:
     return b"require" in source.text and b"require" in STRING_OR_COMMENT.sub(b" ", source.text)
+
+
+def _without_unused_sections(source: Source) -> Source:
+    if b"@section" not in source.text:
+        return source
+    from stormgen.linker.unused import remove_unused_sections
+
+    return remove_unused_sections(source)

@@ -1,14 +1,16 @@
 """Where a Lua file calls `require`, and how it ends: what joining files needs to know."""
 
+from bisect import bisect_right
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from stormgen.lua import nodes
 from stormgen.lua.lexer import Token, tokenize
-from stormgen.lua.nodes import Assign, Call, Expr, Function, Invoke, Local, Name, Return, Stmt
+from stormgen.lua.nodes import Assign, Block, Call, Expr, Function, Local, Name, Return, Stmt
 from stormgen.lua.parser import parse_tokens
-from stormgen.lua.queries import string_of
-from stormgen.lua.walk import expressions, functions, statements, subexpressions
+from stormgen.lua.queries import string_of, symbols_of
+from stormgen.lua.walk import blocks_of, expressions, functions, statements, subexpressions
 
 _SUFFIXES = (".", ":", "[", "{", "(", "<string>")  # index or call the value before them
 _DEPTH_CHANGE = {"(": 1, "{": 1, ")": -1, "}": -1}
@@ -23,7 +25,10 @@ class Require(NamedTuple):
     names: tuple[str, ...]  # several, as in tumfl; none if the script computes the name
     is_statement: bool
     is_top_level: bool  # outside every block and function
-    assignment: int | None  # where `local x = require("x")` begins, if it is that simple
+    in_function: bool
+    ends_block: bool  # no statement follows it in its block
+    outermost_start: int  # the offset of the top-level statement that it is part of
+    runs_first: bool  # that statement is an assignment, and this is the first call that it makes
     before_parenthesis: bool  # whatever replaces it must not be called by the next statement
 
 
@@ -35,37 +40,66 @@ class Scan(NamedTuple):
     returns_value: bool  # that `return` is not bare
     returns_early: bool
     uses_varargs: bool
+    may_return_nil: bool  # as far as its `return` statements show
     starts_with_parenthesis: bool
+    locals: frozenset[str]  # those of its top level
+    globals: frozenset[str]  # those that it mentions
+
+
+def parse_by_token(text: bytes) -> tuple[Function, list[Token]]:
+    """A valid text's tree and tokens. The `line` of each node is the index of its token."""
+    tokens = tokenize(text)
+    numbered = [Token(t.kind, t.text, t.value, index, t.start) for index, t in enumerate(tokens)]
+    return parse_tokens(numbered), tokens
 
 
 @lru_cache(maxsize=512)  # the scripts of a project share their modules
 def scan(text: bytes) -> Scan:
     """The text must be valid Lua."""
-    tokens = tokenize(text)
-    # In this tree the `line` of a node is the index of its token.
-    chunk = parse_tokens([Token(t.kind, t.text, t.value, n, t.start) for n, t in enumerate(tokens)])
-    last = chunk.body[-1] if chunk.body else None
-    final = last if isinstance(last, Return) else None
+    chunk, tokens = parse_by_token(text)
+    returns = [stmt for stmt in statements(chunk.body) if isinstance(stmt, Return)]
+    final = chunk.body[-1] if returns and chunk.body[-1] in returns else None
+    every = functions(chunk)
+    symbols = symbols_of(node for function in every for node in expressions(function.body))
+    global_names = frozenset(symbol.name for symbol in symbols if not symbol.local)
+    declared = (target for stmt in chunk.body if isinstance(stmt, Local) for target in stmt.targets)
     return Scan(
-        _requires(chunk, tokens) if b"require" in text else (),
+        _requires(every, tokens) if "require" in global_names else (),
         tokens[final.line].start if final else None,
         bool(final and final.exprs),
-        any(isinstance(stmt, Return) and stmt is not final for stmt in statements(chunk.body)),
+        any(stmt is not final for stmt in returns),
         any(isinstance(node, nodes.Vararg) for node in expressions(chunk.body)),
+        any(map(_may_return_nil, returns)),
         tokens[0].kind == "(",
+        frozenset(symbol.name for symbol in symbols_of(declared)),
+        global_names,
     )
 
 
-def _requires(chunk: Function, tokens: list[Token]) -> tuple[Require, ...]:
-    """Every call of the global `require`, unless the file defines that itself."""
+def _may_return_nil(stmt: Return) -> bool:
+    """A variable, as in `return M`, is taken to hold something."""
+    match stmt.exprs:
+        case [nodes.Const(constant=constant), *_]:
+            return constant is None
+        case [Name() | nodes.Table() | Function(), *_]:
+            return False
+    return True
+
+
+def _requires(every: list[Function], tokens: list[Token]) -> tuple[Require, ...]:
+    """Each call of the global `require` in these functions, of which the first is the file.
+
+    There are none if the file defines `require` itself.
+    """
     found = []
-    top_level = set(chunk.body)
-    for stmt in (stmt for function in functions(chunk) for stmt in statements(function.body)):
-        if any(map(_is_require, stmt.targets)):
-            return ()
-        for node in subexpressions(stmt.targets + stmt.exprs):
-            if isinstance(node, Call) and _is_require(node.args[0]):
-                found.append(_require(node, stmt, stmt in top_level, tokens))
+    chunk = every[0]
+    for function, block in ((each, block) for each in every for block in blocks_of(each)):
+        for stmt in block:
+            if any(map(_is_require, stmt.targets)):
+                return ()
+            for node in subexpressions(stmt.targets + stmt.exprs):
+                if isinstance(node, Call) and _is_require(node.args[0]):
+                    found.append(_require(node, stmt, block, function, chunk, tokens))
     return tuple(sorted(found))
 
 
@@ -73,23 +107,29 @@ def _is_require(node: Expr) -> bool:
     return isinstance(node, Name) and node.symbol.name == "require" and not node.symbol.local
 
 
-def _require(call: Call, stmt: Stmt, is_top_level: bool, tokens: list[Token]) -> Require:
-    """The call, which is part of `stmt`."""
+def _require(
+    call: Call, stmt: Stmt, block: Block, function: Function, chunk: Function, tokens: list[Token]
+) -> Require:
+    """The call, given everything that it is part of from the inside out."""
     first, last = call.args[0].line, _last_token(call, tokens)
     first -= call.line - first - 1  # the parentheses in `(require)("a")`
     following = tokens[last + 1]
     before_parenthesis = following.kind == "(" and following.line > tokens[last].line
-    starts_statement = isinstance(stmt, Invoke | Assign) and stmt.line == first
+    starts_statement = isinstance(stmt, nodes.Invoke | Assign) and stmt.line == first
     is_statement = starts_statement and (before_parenthesis or following.kind not in _SUFFIXES)
+    outermost = chunk.body[bisect_right(chunk.body, first, key=attrgetter("line")) - 1]
     return Require(
-        tokens[first].start,
-        tokens[last].start + len(tokens[last].text),
-        tokens[first].line,
-        _names(call),
-        is_statement,
-        is_top_level,
-        tokens[stmt.line].start if is_top_level and _is_assigned_first(call, stmt) else None,
-        before_parenthesis,
+        start=tokens[first].start,
+        end=tokens[last].start + len(tokens[last].text),
+        line=tokens[first].line,
+        names=_names(call),
+        is_statement=is_statement,
+        is_top_level=block is chunk.body,
+        in_function=function is not chunk,
+        ends_block=stmt is block[-1] and not before_parenthesis,
+        outermost_start=tokens[outermost.line].start,
+        runs_first=stmt is outermost and _is_assigned_first(call, stmt),
+        before_parenthesis=before_parenthesis,
     )
 
 

@@ -4,17 +4,15 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from stormgen.base.errors import Place, StormgenError
-from stormgen.base.files import read_bytes, shown
-from stormgen.base.source import SOURCE_LIMIT
+from stormgen.base.files import shown
+from stormgen.linker.editor import VS_CODE_SETTINGS, EditorSettings, settings_in
 
-_SETTING = "lifeboatapi.stormworks.libs.libraryPaths"
-_SETTINGS_FILE = ".vscode/settings.json"
-_BUILD_LIBRARIES = "_build/libs"
+LIBRARIES_FOLDER = "_build/libs"  # where LifeBoatAPI, and `stormgen libraries`, clone libraries
 _OUTERMOST_MARKS = ("stormgen.toml", ".git")
-_JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 
 
 class ModuleSearch:
@@ -36,7 +34,7 @@ class ModuleSearch:
     def find(self, name: str, requirer: Path) -> Path | None:
         """The real path of the module. A file is its own module only if there is no other."""
         itself = None
-        for folder in self.folders(requirer):
+        for folder in self._folders(requirer):
             for spelling in spellings(name):
                 found = self._below(folder, spelling.split("/"))
                 if found and found.is_file():
@@ -46,17 +44,29 @@ class ModuleSearch:
                     itself = found
         return itself
 
-    def folders(self, requirer: Path) -> Iterator[Path]:
+    def advice(self, name: str, requirer: Path) -> str:
+        """What to do about a module that `find` cannot find."""
+        folders = ", ".join(dict.fromkeys(shown(folder) for folder in self._folders(requirer)))
+        return (
+            f"none of {', '.join(spellings(name))} is in {folders}. If it is in a git library, "
+            "run `stormgen libraries` to clone that; otherwise check the name, or add its folder "
+            "to library_paths in stormgen.toml"
+        )
+
+    def _folders(self, requirer: Path) -> Iterator[Path]:
         """Where to look, in order. Editor settings are read only if the search gets that far."""
         yield requirer.parent
         yield self._home
         yield from self._first_paths
         yield from self._roots
         yield from self._library_paths
-        yield from self._editor_folders
-        yield from (root / _BUILD_LIBRARIES for root in self._roots)
+        for settings in self._editor_settings:
+            yield from (self._on_this_machine(path, settings) for path in settings.library_paths())
+        yield from (root / LIBRARIES_FOLDER for root in self._roots)
         # A LifeBoatAPI project inside a repository often has its .vscode ignored by git.
         yield from (up for up in self._home.parents if any(map(up.is_relative_to, self._roots)))
+        for settings in self._editor_settings:
+            yield from (self._on_this_machine(path, settings) for path in settings.lua_paths())
 
     @cached_property
     def _roots(self) -> list[Path]:
@@ -66,7 +76,7 @@ class ModuleSearch:
             if any(os.path.exists(folder / mark) for mark in _OUTERMOST_MARKS):
                 roots.append(folder)
                 break
-            if any(os.path.exists(folder / mark) for mark in (_SETTINGS_FILE, _BUILD_LIBRARIES)):
+            if any(os.path.exists(folder / mark) for mark in (VS_CODE_SETTINGS, LIBRARIES_FOLDER)):
                 roots.append(folder)
         if self._root:
             roots.append(self._root)
@@ -75,30 +85,28 @@ class ModuleSearch:
         return list(dict.fromkeys(roots)) or [self._home]
 
     @cached_property
-    def _editor_folders(self) -> list[Path]:
-        """The library paths in VS Code's settings for the project, and in its workspace files."""
-        folders = []
-        for root in self._roots:
-            workspaces = [*root.glob("*.code-workspace"), *root.glob("*/*.code-workspace")]
-            for file in (root / _SETTINGS_FILE, *sorted(workspaces)):
-                base = file.parent if file in workspaces else root
-                folders += [self._on_this_machine(path, base) for path in _library_paths_in(file)]
-        return folders
+    def _editor_settings(self) -> list[EditorSettings]:
+        return [settings for root in self._roots for settings in settings_in(root)]
 
-    def _on_this_machine(self, written: str, base: Path) -> Path:
+    def _on_this_machine(self, written: str, settings: EditorSettings) -> Path:
         """A library path, which editors save as an absolute path on its author's machine.
 
-        Where there is no such folder, the longest tail of it that is in the project stands in.
+        Where there is no such folder, it is taken from where the project lay on that machine.
+        Failing that, the longest tail of it that is in the project or beside it stands in.
         """
-        written = written.replace("\\", "/").replace("${workspaceFolder}", ".")
+        base = settings.folder
         if os.path.isdir(base / written):
             return base / written
-        parts = [part for part in written.split("/") if part not in ("", ".")]
-        for start in range(len(parts)):
-            for root in (base, *self._roots):
-                if found := self._below(root, parts[start:]):
-                    return found
-        return base / written
+        parts = _parts(written)
+        places = []
+        if home := _authors_folder(settings):
+            pairs = zip(_parts(written.casefold()), home, strict=False)
+            shared = len([*takewhile(lambda pair: pair[0] == pair[1], pairs)])
+            places.append((base, [".."] * (len(home) - shared) + parts[shared:]))
+        for roots in ((base, *self._roots), (base.parent,)):
+            places += [(root, parts[start:]) for start in range(len(parts)) for root in roots]
+        found = (self._below(root, tail) for root, tail in places)
+        return next(filter(None, found), base / written)
 
     def _below(self, folder: Path, parts: Sequence[str]) -> Path | None:
         """Follow a relative path as Windows does, in any letter case."""
@@ -138,28 +146,16 @@ def spellings(name: str) -> list[str]:
     return [f"{stem}.lua", f"{stem}.luah", f"{stem}/init.lua", *as_written]
 
 
-def _library_paths_in(file: Path) -> list[str]:
-    """The setting's value in a VS Code file, which is JSON with comments and trailing commas."""
-    import json
+def _parts(path: str) -> list[str]:
+    return [part for part in path.split("/") if part not in ("", ".")]
 
-    if not file.is_file():
-        return []
-    text = read_bytes(file, SOURCE_LIMIT).decode("utf-8-sig", "replace")
-    if _SETTING not in text:
-        return []
-    comments = _JSON_STRING + r"|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
-    text = re.sub(comments, lambda found: found[1] or "\n" * found[0].count("\n"), text)
-    text = re.sub(_JSON_STRING + r"|,(?=\s*[]}])", r"\1", text)
-    try:
-        settings = json.loads(text)
-    except json.JSONDecodeError as error:
-        place = Place(shown(file), error.lineno)
-        hint = "open it in VS Code, which marks the mistake"
-        raise StormgenError(f"cannot read the library paths: {error.msg}", place, hint) from None
-    match settings:
-        case {"settings": dict() as inner} | (dict() as inner):
-            paths = inner.get(_SETTING, [])
-            if isinstance(paths, list) and all(isinstance(path, str) for path in paths):
-                return paths
-    hint = 'write it like ["C:/Stormworks/libs"]'
-    raise StormgenError(f"{_SETTING} is not a list of folders", Place(shown(file)), hint)
+
+def _authors_folder(settings: EditorSettings) -> list[str]:
+    """The project's path on its author's machine, in lower case, if the settings show it.
+
+    LifeBoatAPI lists the project's own folder of libraries for the language server.
+    """
+    for path in map(str.casefold, settings.lua_paths()):
+        if "/".join(_parts(path)[-2:]) == LIBRARIES_FOLDER:
+            return _parts(path)[:-2]
+    return []

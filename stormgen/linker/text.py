@@ -43,11 +43,6 @@ def source_of(content: bytes, file: str) -> Source:
     return Source.of(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), file)
 
 
-def place_at(source: Source, offset: int) -> Place:
-    """The file and line behind an offset into the source's text."""
-    return source.place(source.text.count(b"\n", 0, offset) + 1)
-
-
 def fill_placeholders(source: Source, params: Mapping[str, Any]) -> Source:
     """Replace each string that is exactly `"$$name"` with the value of that parameter."""
 
@@ -60,7 +55,7 @@ def fill_placeholders(source: Source, params: Mapping[str, Any]) -> Source:
             close = nearest(name, params)
             raise StormgenError(
                 f'the placeholder "$${name}" has no value',
-                place_at(source, found.start()),
+                source.place(source.text.count(b"\n", 0, found.start()) + 1),
                 (f"did you mean '{close}'? Otherwise " if close else "")
                 + f"give it one with --set {name}=VALUE or in the script's params; "
                 + f'for the text itself, write "$".."${name}"',

@@ -95,6 +95,9 @@ def test_an_expression_gives_the_value_of_a_module_that_runs_once(load, main, ex
         ('require("m") debug.log(require("m"))', "x = 1", [True]),
         ('require("m") debug.log(require("m"))', "x = 1 return;", [True]),
         ('debug.log(require("m"))', "return false", [False]),
+        ('debug.log(require("m"))', "return", [True]),
+        ('debug.log(require("m"))', "if true then return nil end return 1", [True]),
+        ('require("m") debug.log(require("m"))', "return (function() end)()", [True]),
         ('debug.log(#{require("m")})', "return 1, 2", [1]),
         ('require("m") debug.log(k)', "local k = 2\nreturn debug.log(1)", [1, 2]),
         ('require("m") debug.log(2)', "if true then return end debug.log(1)", [2]),
@@ -109,6 +112,87 @@ def test_an_expression_gives_the_value_of_a_module_that_runs_once(load, main, ex
 )
 def test_what_a_module_gives_and_what_it_sees(load, main, module, expected):
     assert logs(load({"main.lua": main, "m.lua": module})) == expected
+
+
+@pytest.mark.parametrize(
+    ("main", "page", "expected"),
+    [
+        (
+            "local n = 0 function onTick() n = n + 1 PAGE end",
+            "if n < 2 then return end LOG(n)",
+            [2],
+        ),
+        ("function onTick() PAGE LOG(2) end", "if true then return end", []),
+        ("function onTick() PAGE LOG(2) end", "LOG(1) return -- the end", [1, 1]),
+        ("function f(x) PAGE end LOG(f(4))", "local y = 2\nreturn x * y;", [8]),
+        ("function f(x) if x then PAGE end return 0 end LOG(f(1)) LOG(f())", "return 5", [5, 0]),
+        ("function onTick() PAGE LOG(k) end", "local k = 3 return {}", [3, 3]),
+        ("function f() PAGE end function onTick() PAGE f() end", "LOG(1)", [1, 1]),
+        ("function onTick() PAGE end PAGE", "LOG(1)", [1]),
+        ('function onTick() PAGE LOG(require("page")) end', "LOG(1) return 2", [1, 2, 2]),
+    ],
+)
+def test_a_statement_in_a_function_is_pasted_in_place(load, main, page, expected):
+    texts = {"main.lua": main.replace("PAGE", 'require("page")'), "page.lua": page}
+    files = {name: text.replace("LOG", "debug.log") for name, text in texts.items()}
+    assert logs(load(files)) == expected
+
+
+@pytest.mark.parametrize(
+    "main",
+    [
+        'local gain = 2 require("empty") local m = require("m")',
+        'local gain = 1 local gain = 2 function f() return require("m") end local m = f()',
+        'local gain function gain() end gain = 2 local m = require("m")',
+        'require("has_local") local m = require("m")',
+        'require("requires_it")',
+        'local gain = 2 local m = require("passes_it_on")',
+    ],
+)
+def test_a_module_sees_only_its_own_and_its_pasted_files_locals(load, main):
+    files = {
+        "main.lua": f"{main} debug.log(gain) debug.log(m.gain())",
+        "m.lua": "gain = 100 return {gain = function() return gain end}",
+        "empty.lua": "",
+        "has_local.lua": "local gain = 2",
+        "requires_it.lua": 'local gain = 2 local m = require("m")',
+        "passes_it_on.lua": 'local gain = 3 return require("m")',
+    }
+    assert logs(load(files)) == [2, 100]
+
+
+def test_a_pasted_files_local_is_not_hidden_from_a_module_by_the_scripts_own(load):
+    files = {
+        "main.lua": 'require("units") local KNOT = 9 debug.log(require("m")) debug.log(KNOT)',
+        "units.lua": "local KNOT = 2",
+        "m.lua": 'require("units") return KNOT',
+    }
+    assert logs(load(files)) == [2, 9]
+
+
+def test_a_module_that_returned_early_did_not_load_the_rest(load):
+    files = {
+        "main.lua": 'local a = require("a") local m = require("m") debug.log(m.n)',
+        "a.lua": 'if true then return 1 end local m = require("m")',
+        "m.lua": VALUED,
+    }
+    assert logs(load(files)) == [5]
+
+
+def test_a_cycle_of_statements_is_cut(load):
+    files = {
+        "main.lua": 'require("a") debug.log("main")',
+        "a.lua": 'require("a") require("b") debug.log("a")',
+        "b.lua": 'require("main") require("a") debug.log("b")',
+    }
+    assert logs(load(files)) == ["b", "a", "main"]
+
+
+def test_text_that_is_in_no_file_finds_modules_from_its_path(load, tmp_path):
+    load({"m.lua": "debug.log(1)"})
+    source = load_source(tmp_path / "stdin", content=b'\r\nrequire("m") debug.log(2)')
+    assert logs(source) == [1, 2]
+    assert (source.place(0).file, source.files) == ("stdin", (tmp_path.resolve() / "m.lua",))
 
 
 def test_the_games_own_libraries_may_be_required(load):
@@ -200,6 +284,31 @@ def test_library_paths_as_the_editor_saves_them(load, file, written):
     assert logs(load({**files, file: codecs.BOM_UTF8 + settings.encode()})) == [1]
 
 
+@pytest.mark.parametrize(
+    ("file", "settings", "library"),
+    [
+        (".vscode/settings.json", '{"Lua.workspace.library": ["../libs"]}', "a/libs"),
+        (".vscode/settings.json", '{"Lua.workspace.library": {"D:/x/libs": true}}', "a/libs"),
+        (".luarc.json", '{"workspace.library": ["/home/me/Libs/"]}', "a/p/libs"),
+        (".luarc.json", '{"Lua": {"workspace": {"library": ["../../libs"]}}}', "libs"),
+        (
+            ".vscode/settings.json",
+            '{"Lua.workspace.library": ["C:\\\\sw\\\\Libs", "c:/SW/old/name/_build/libs/"]}',
+            "libs",
+        ),
+        (
+            ".vscode/settings.json",
+            '{"Lua.workspace.library": [\n<<<<<<< HEAD\n"libs"\n=======\n"x"\n>>>>>>> 26\n]}',
+            "a/p/libs",
+        ),
+    ],
+)
+def test_the_language_servers_libraries_are_searched(load, tmp_path, file, settings, library):
+    files = {"a/p/main.lua": 'require("m")', f"a/p/{file}": settings}
+    files[f"{library}/m.lua"] = "debug.log(1)"
+    assert logs(load(files, root=tmp_path / "a/p")) == [1]
+
+
 @pytest.mark.parametrize(("value", "cause"), [("[1]", "not a list"), ("[}", "cannot read")])
 def test_broken_settings_matter_only_when_they_are_needed(load, value, cause):
     settings = {".vscode/settings.json": f'{{"{SETTING}": {value}}}'}
@@ -227,6 +336,7 @@ def test_a_missing_module_shows_the_chain_and_the_places_searched(load):
     ]
     assert "b/c.lua, b/c.luah, b/c/init.lua" in error.hint
     assert "_build/libs" in error.hint
+    assert "`stormgen libraries`" in error.hint
 
 
 def test_a_cycle_shows_the_chain(load):
@@ -297,7 +407,7 @@ SIMULATOR = "---@section __LB_SIMULATOR_ONLY__"
         "  --- @section __LB_SIMULATOR_ONLY__ \r\nx()\r\n\t--- @endsection \r\nKEEP",
         f"{SIMULATOR}\n---@section a\nx()\n---@endsection\ny()\n---@endsection\nKEEP",
         f"{SIMULATOR} 1 _SIM\nx()\n---@endsection\ny()\n---@endsection _SIM\nKEEP",
-        f"---@section a 1 _A\n{SIMULATOR}\nx()\n---@endsection\nKEEP\n---@endsection _A",
+        f"---@section a 1 _A\n{SIMULATOR}\nx()\n---@endsection\nKEEP\n---@endsection _A\na = 1",
         f"{SIMULATOR}\n---@section open\n---@endsection\nKEEP\n{SIMULATOR}\nx()\n---@endsection",
         f"{SIMULATOR}\ns = [[\n---@endsection\n]] x()\n---@endsection\nKEEP",
         f"--[[\n{SIMULATOR}\n]]\nKEEP\n---@endsection",
@@ -314,6 +424,26 @@ def test_a_simulator_section_must_end(load):
         "main.lua:2",
         "this simulator-only section never ends",
     )
+
+
+SPARE = "---@section spare\n{}\n---@endsection\n"
+
+
+def test_a_require_goes_with_its_section(load):
+    gone = SPARE.format('require("simulator") require("a") local b = require("b")')
+    files = {"main.lua": gone + 'require("a") debug.log(require("b").n)', "a.lua": "debug.log(1)"}
+    assert logs(load({**files, "b.lua": VALUED})) == [1, 5]
+    error = refusal(load, {"main.lua": gone + "spare = 1"})
+    assert str(error).startswith("main.lua:2: cannot find the module 'simulator'")
+
+
+def test_a_section_is_mentioned_from_any_file_and_ends_in_its_own(load):
+    files = {
+        "main.lua": 'require("a")\ndebug.log(2)\nrequire("b")',
+        "a.lua": SPARE.format("debug.log(1)") + "---@section open",
+        "b.lua": "---@endsection\nspare = 1",
+    }
+    assert logs(load(files)) == [1, 2]
 
 
 def test_placeholders_become_values_in_every_file(load):
