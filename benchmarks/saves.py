@@ -18,14 +18,18 @@ from meter import PYTHON, measure, print_table
 
 from stormgen.base.errors import StormgenError
 from stormgen.jobs.extract import extract
-from stormgen.jobs.inject import inject
+from stormgen.jobs.inject import Placement, inject
 from stormgen.saves.markup import dump, parse
 from stormgen.saves.scripts import LuaBlock, SavedFile, read_saved
 
 PROBE = 'a="it\'s"\nif b<c and c>d&1 then\n\te="&amp;%"end'
 PROBE_AS_SAVED = b' script=\'a="it&apos;s"\nif b&lt;c and c&gt;d&amp;1 then\n\te="&amp;amp;%"end\''
 
-INJECT = "import pathlib, stormgen.jobs.inject as j; j.inject('x=1', pathlib.Path('boat.xml'), '1')"
+INJECT = """
+import pathlib
+from stormgen.jobs.inject import Placement, inject
+inject([Placement("x=1", "1")], pathlib.Path("boat.xml"))
+"""
 
 
 def round_trip(saved: SavedFile, block: LuaBlock) -> list[str]:
@@ -33,7 +37,7 @@ def round_trip(saved: SavedFile, block: LuaBlock) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "copy.xml")
         copy.write_bytes(saved.content)
-        backup = inject(PROBE, copy, str(block.number)).backup
+        backup = inject([Placement(PROBE, str(block.number))], copy).backup
         changed = copy.read_bytes()
         after = read_saved(copy).blocks[block.number - 1]
         (extracted,) = extract([after], Path(scratch, "script.lua"))
@@ -48,7 +52,7 @@ def round_trip(saved: SavedFile, block: LuaBlock) -> list[str]:
             same &= saved.content.startswith(piece, position)
             position += len(piece)
 
-        inject(block.script.decode(), copy, str(block.number))
+        inject([Placement(block.script.decode(), str(block.number))], copy)
         checks = {
             "the script comes back": extracted.read_bytes() == PROBE.encode(),
             "the rest is the same": same and position == len(saved.content),

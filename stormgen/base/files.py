@@ -1,12 +1,17 @@
 """Reading and writing users' files, with errors that name the file and the cause."""
 
 import os
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+import signal
+import stat
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from stormgen.base.errors import Place, StormgenError
+
+# What `kill`, a CI job's end and a closed terminal send. Ctrl-C is an exception, and so cleans up.
+_ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 def shown(path: Path) -> str:
@@ -45,24 +50,66 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
 
     A device or a pipe holds nothing to lose, and must stay what it is: it is written to.
     """
-    ready = []
-    try:
-        with ExitStack() as scratch_files, ExitStack() as undo:
-            for path, content in contents.items():
-                if path.exists() and not path.is_file():
-                    path.write_bytes(content)
-                else:
-                    target = Path(os.path.realpath(path))  # write through a link, not over it
-                    ready.append((path, target, _beside(target, content, scratch_files)))
-            # A rename can still fail: Windows refuses it while another program has the file open.
-            for path, target, new in ready:  # noqa: B007 (the error names this path)
+    files = {}
+    for path, content in contents.items():
+        with _naming(path):
+            if path.exists() and not path.is_file():
+                path.write_bytes(content)
+            else:
+                files[path] = writable_target(path)
+    with _scratch_files() as scratch_files, ExitStack() as undo:
+        ready = {}
+        for path, target in files.items():
+            with _naming(path):
+                ready[path] = _beside(target, contents[path], scratch_files)
+        # A rename can still fail: Windows refuses it while another program has the file open.
+        for path, target in files.items():
+            with _naming(path):
                 if not target.exists():
                     undo.callback(_if_possible, target.unlink)
-                elif len(ready) > 1:
+                elif len(files) > 1:
                     old = _beside(target, target.read_bytes(), scratch_files)
                     undo.callback(_if_possible, partial(old.replace, target))
-                new.replace(target)
-            undo.pop_all()
+                ready[path].replace(target)
+        undo.pop_all()
+
+
+def replace_if_unchanged(path: Path, old: bytes, new: bytes) -> bool:
+    """Replace a file that held `old`, and say so. If another program has saved it since, leave it.
+
+    No system compares and renames in one step. So the replaced file keeps a second name for a
+    moment, and is put back if a save reached it in between.
+    """
+    with _naming(path), _scratch_files() as scratch_files:
+        target = writable_target(path)
+        ready = _beside(target, new, scratch_files)
+        replaced = _scratch_name(target, scratch_files)
+        _if_possible(partial(replaced.hardlink_to, target))  # FAT has no links
+        if target.read_bytes() != old:
+            return False
+        ready.replace(target)
+        if replaced.exists() and replaced.read_bytes() != old:
+            replaced.replace(target)
+            return False
+        return True
+
+
+def writable_target(path: Path) -> Path:
+    """The file behind any links. A read-only one is refused, though a rename could replace it."""
+    target = Path(os.path.realpath(path))
+    if target.is_file() and not (
+        target.stat().st_mode & stat.S_IWUSR and os.access(target, os.W_OK)
+    ):
+        hint = "make it writable, or choose another file"
+        raise StormgenError("this file is read-only", Place(shown(path)), hint)
+    return target
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Turn the system's refusal into an error that names the file."""
+    try:
+        yield
     except OSError as error:
         raise StormgenError(
             f"cannot write this file: {error.strerror}",
@@ -71,10 +118,31 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
         ) from None
 
 
-def _beside(target: Path, content: bytes, scratch_files: ExitStack) -> Path:
-    """A scratch file that is ready to take the target's place."""
+@contextmanager
+def _scratch_files() -> Iterator[ExitStack]:
+    """A stack that deletes scratch files. A signal to end the process waits until it has."""
+    held: list[int] = []
+    try:
+        with ExitStack() as stack:
+            with suppress(ValueError):  # only the main thread may handle signals
+                for ending in _ENDINGS:
+                    usual = signal.signal(ending, lambda number, _: held.append(number))
+                    stack.callback(signal.signal, ending, usual)
+            yield stack
+    finally:
+        for number in held:
+            signal.raise_signal(number)
+
+
+def _scratch_name(target: Path, scratch_files: ExitStack) -> Path:
     scratch = target.with_name(f".stormgen-{os.urandom(6).hex()}.tmp")
     scratch_files.callback(_if_possible, scratch.unlink)
+    return scratch
+
+
+def _beside(target: Path, content: bytes, scratch_files: ExitStack) -> Path:
+    """A scratch file that is ready to take the target's place."""
+    scratch = _scratch_name(target, scratch_files)
     target.parent.mkdir(parents=True, exist_ok=True)
     with scratch.open("xb") as file:
         file.write(content)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from stormgen.base.wiring import PidBlock, Property, Signal, Wiring
 from stormgen.circuit.merge import Feed, Slot, merge, single
 from stormgen.circuit.model import Block, Circuit, Port
 from stormgen.saves.format import (
-    CONSTANT_ON,
     FLOAT32_MAX,
     GAINS,
     LUA,
@@ -115,9 +114,15 @@ def _connectors(signals: Iterable[Signal]) -> list[_Connector]:
     return list(connectors.values())
 
 
-def _input_feeds(circuit: Circuit, signals: Iterable[Signal]) -> dict[Slot, Feed]:
+def _input_feeds(circuit: Circuit, signals: Sequence[Signal]) -> dict[Slot, Feed]:
+    """Where each of the script's input channels comes from: a node, or a constant block."""
     feeds: dict[Slot, Feed] = {}
-    for connector in _connectors(signals):
+    for signal in signals:
+        if signal.value is not None:
+            port = circuit.constant(signal.value)
+            channels = range(signal.channel, signal.channel + signal.count)
+            feeds |= {(signal.kind, channel): Feed(port) for channel in channels}
+    for connector in _connectors(signal for signal in signals if signal.value is None):
         port = circuit.node(connector.label, connector.kind, connector.description())
         for signal, lua_channel, channel in connector.channels():
             feeds[signal.kind, lua_channel] = Feed(port, channel)
@@ -152,7 +157,7 @@ def _pid(circuit: Circuit, block: PidBlock, lua: Port, wiring: Wiring) -> Port:
     inputs = {
         "in1": single(circuit, "number", Feed(lua, channels[block.setpoint])),
         "in2": single(circuit, "number", Feed(lua, channels[block.process])),
-        "in3": circuit.add(CONSTANT_ON),
+        "in3": circuit.constant(True),
     }
     gains = [number_element(gain, getattr(block, gain)) for gain in GAINS]
     return circuit.add(PID, inputs, pins=3, settings=gains)

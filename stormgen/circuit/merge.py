@@ -63,7 +63,7 @@ def single(circuit: Circuit, kind: str, feed: Feed, tick: int = 0) -> Port:
     port = feed.port
     if feed.channel:
         port = circuit.add(READ[kind], {"in1": port}, i=feed.channel - 1)
-    while port.tick < tick:
+    while port.tick < tick and not port.is_constant:
         port = circuit.add(_PASS_ON[kind], {"in1": port}, pins=2)
     return port
 

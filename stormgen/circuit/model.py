@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from stormgen.base.errors import StormgenError
 from stormgen.base.game import CHANNELS
-from stormgen.saves.format import BRIDGE_TYPES, NODE_TYPES, WRITE
+from stormgen.saves.format import (
+    BRIDGE_TYPES,
+    CONSTANT,
+    CONSTANT_ON,
+    NODE_TYPES,
+    OR,
+    WRITE,
+    number_element,
+)
 from stormgen.saves.markup import Element
 
 _GRID = 6  # the most cells along one side of a microcontroller
@@ -33,6 +41,7 @@ class Port(NamedTuple):
     block: Block
     tick: int = 0  # how old its value is, in ticks
     output: int = 0
+    is_constant: bool = False
 
 
 class Node(NamedTuple):
@@ -67,6 +76,14 @@ class Circuit:
         block = Block(self._next_id(), type, pins, kept, inputs, settings or [])
         self.blocks.append(block)
         return Port(block, 1 + max((port.tick for port in inputs.values()), default=0))
+
+    def constant(self, value: float | bool) -> Port:
+        """Add a block that always gives this value. It is never late, nor ever held back."""
+        if isinstance(value, bool):
+            port = self.add(CONSTANT_ON) if value else self.add(OR, pins=2)  # unwired, that is off
+        else:
+            port = self.add(CONSTANT, settings=[number_element("n", value)])
+        return port._replace(tick=0, is_constant=True)
 
     def write(self, kind: str, base: Port | None, values: dict[int, Port | None]) -> Port:
         """Add a composite write. It sets every channel from the first of `values` to the last."""

@@ -11,18 +11,26 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from stormgen.saves.format import GAINS, NUMBER, PID, PROPERTY_LABELS, TEXT, TOGGLE, read_number
+from stormgen.saves.format import (
+    CONSTANT,
+    GAINS,
+    NUMBER,
+    PID,
+    TEXT,
+    TOGGLE,
+    PropertyValue,
+    number_in,
+    read_property,
+)
 from stormgen.saves.markup import Element
 
 LABEL = "stormgen (do not edit)"
-
-Value = float | bool | str
 
 
 class Changes(NamedTuple):
     """What a player has done to an export."""
 
-    properties: dict[str, Value]  # by label
+    properties: dict[str, PropertyValue]  # by label
     gains: dict[str, dict[str, float]]  # by the signal that the PID block drives
     rewired: bool  # blocks or wires were added, removed or changed
 
@@ -32,7 +40,7 @@ def make_record(root: Element, pid_ids: Mapping[str, int]) -> str:
     pids = _gains(root)
     record = {
         "wiring": _checksum(root),
-        "defaults": {label: _brief(value) for label, value in _properties(root).items()},
+        "defaults": {label: _recorded(value) for label, value in _properties(root).items()},
         "pid": {name: {"id": id, **pids[str(id)]} for name, id in pid_ids.items()},
     }
     return json.dumps(record, separators=(",", ":"))
@@ -68,17 +76,17 @@ def find_changes(root: Element) -> Changes | None:
         return None  # a player can type anything into the block
 
 
-def _brief(value: Value) -> Value:
+def _recorded(value: PropertyValue) -> PropertyValue:
     """A text can be as long as the block allows, so the record holds only its checksum."""
     return f"{crc32(value.encode()):08x}" if isinstance(value, str) else value
 
 
-def _differs(value: Value, default: Any) -> bool:
+def _differs(value: PropertyValue, default: Any) -> bool:
     if isinstance(value, float) and isinstance(default, float):
         # The game may have rounded the default to a float32 with six decimals.
         rounded = math.isclose(value, round(default, 6), rel_tol=1e-7)
         return not (rounded or math.isclose(value, default, rel_tol=1e-7))
-    return bool(_brief(value) != default)
+    return bool(_recorded(value) != default)
 
 
 def _blocks(root: Element, group: str = "components") -> list[tuple[str, Element]]:
@@ -89,34 +97,28 @@ def _blocks(root: Element, group: str = "components") -> list[tuple[str, Element
     ]
 
 
-def _number(body: Element, name: str) -> float:
-    return next(map(read_number, body.find(name)), 0.0)
-
-
-def _properties(root: Element) -> dict[str, Value]:
-    values: dict[str, Value] = {}
-    for kind, body in _blocks(root):
-        if kind in (NUMBER, TOGGLE, TEXT):
-            label, text = body.attributes.get(*PROPERTY_LABELS[kind]), body.attributes.get("v", "")
-            by_kind: dict[str, Value] = {NUMBER: _number(body, "v"), TOGGLE: text == "true"}
-            values[label] = by_kind.get(kind, text)
-    return values
+def _properties(root: Element) -> dict[str, PropertyValue]:
+    """The values of the kinds of property block that an export makes."""
+    kinds = NUMBER, TOGGLE, TEXT
+    return dict(read_property(kind, body) for kind, body in _blocks(root) if kind in kinds)
 
 
 def _gains(root: Element) -> dict[str, dict[str, float]]:
     return {
-        body.attributes.get("id", ""): {gain: _number(body, gain) for gain in GAINS}
+        body.attributes.get("id", ""): {gain: number_in(body, gain) for gain in GAINS}
         for kind, body in _blocks(root)
         if kind == PID
     }
 
 
 def _checksum(root: Element) -> str:
-    """Of the blocks, their channels and their wires: not of places, values or cached state."""
+    """Of the blocks, their channels and their wires: not of places, properties or cached state."""
     facts = []
     for kind, body in _blocks(root) + _blocks(root, "components_bridge"):
         if body.attributes.get("n") != LABEL:
             settings = [body.attributes.get(key, "0") for key in ("id", "i", "count", "offset")]
+            if kind == CONSTANT:
+                settings.append(f"{number_in(body, 'n'):.5g}")
             wires = sorted(
                 (pin.name, source, pin.attributes.get("node_index", "0"))
                 for pin in body.children

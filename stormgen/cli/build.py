@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from stormgen.cli.progress import ShowProgress
 if TYPE_CHECKING:
     from stormgen.base.watch import Dependencies
     from stormgen.jobs.builder import Builder, Written
-    from stormgen.jobs.inject import Injected
+    from stormgen.jobs.injector import Injector
 
 _FEW = 10  # of more scripts, only those whose output changes are reported one by one
 
@@ -88,7 +89,6 @@ class _Run:
     into: Path | None
     block: str | None
     several: bool
-    _injected: Injected | None = None
 
     def __call__(self, used: Dependencies | None = None) -> bool:
         """Whether any script had changed. The fault of a lone script is raised."""
@@ -127,8 +127,22 @@ class _Run:
         if self(used):
             click.echo("watching for changes; Ctrl-C stops", err=True)
 
+    @cached_property
+    def _injector(self) -> Injector:
+        from stormgen.jobs.injector import Injector
+
+        return Injector()
+
     def _put_back(self) -> None:
-        pass
+        """Send the bound scripts to their blocks, unless the options name another place."""
+        from stormgen.cli.inject import report
+
+        if not (self.into or self.builder.output or self.builder.readable):
+            for result in self._injector.put_back(self.builder.passing):
+                if isinstance(result, StormgenError):
+                    _report_error(result)
+                elif result.changed:
+                    report(result, err=True)
 
     def _deliver(self, written: Written, heading: bool) -> None:
         from stormgen.cli.build_report import print_warnings, report
@@ -144,11 +158,6 @@ class _Run:
         if self.copy:
             copy_and_say(content.decode("utf-8", "replace"))
         if self.into:
-            from stormgen.cli.inject import describe, warn
-            from stormgen.jobs.inject import inject
+            from stormgen.cli import inject
 
-            self._injected = inject(
-                built.text, self.into, self.block, several=self.several, earlier=self._injected
-            )
-            click.echo(describe(self._injected), err=True)
-            warn(self._injected, built.text, built.script.wiring)
+            inject.report(self._injector.put(built, self.into, self.block, self.several), err=True)

@@ -1,64 +1,100 @@
-"""`stormgen inject`: replace a script in a saved microcontroller or vehicle."""
+"""`stormgen inject`: replace scripts in a saved microcontroller or vehicle."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
+from stormgen.base.errors import StormgenError
 from stormgen.base.files import shown
-from stormgen.base.wiring import Wiring
 from stormgen.cli.options import block_options, saved_file, set_option
-from stormgen.jobs.inject import Injected, cautions
+from stormgen.jobs.inject import Injected
 from stormgen.saves.scripts import printable
 
 
-def describe(injected: Injected) -> str:
-    """What happened to the saved file, for the player."""
+def report(injected: Injected, *, err: bool = False) -> None:
+    """Say what happened to the saved file, and what its microcontrollers lack."""
     file = shown(injected.path)
-    if not injected.changed:
-        return f"{file} already holds this script"
     lines = [
         f"{file}: block {block.number}, {printable(block.name)}: "
-        f"{len(block.script)} -> {injected.size} characters"
-        for block in injected.blocks
+        f"{len(block.script)} -> {len(placement.text)} characters"
+        for block, placement in injected.replaced
+        if block.script != placement.text.encode()
     ]
     if injected.backup:
         lines.append(f"backup: {shown(injected.backup)}")
-    return "\n".join(lines)
-
-
-def warn(injected: Injected, text: str, wiring: Wiring) -> None:
-    """Say what the microcontroller lacks for this script."""
-    for caution in cautions(injected, text, wiring):
+    if not injected.changed:
+        is_one = len({placement.text for _, placement in injected.replaced}) == 1
+        lines = [f"{file} already holds {'this script' if is_one else 'these scripts'}"]
+    click.echo("\n".join(lines), err=err)
+    for caution in injected.cautions():
         click.echo(f"warning: {caution}", err=True)
 
 
 @click.command("inject")
-@click.argument("name", metavar="NAME|FILE")
+@click.argument("name", required=False, metavar="[NAME|FILE]")
 @click.option(
     "--into",
     type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
     metavar="FILE.xml",
-    help="The saved microcontroller or vehicle.",
+    help="The saved microcontroller or vehicle. Default: where stormgen.toml binds the script.",
 )
 @block_options
 @set_option
 def command(
-    name: str, into: Path, game: bool, block: str | None, several: bool, overrides: dict[str, Any]
+    name: str | None,
+    into: Path | None,
+    game: bool,
+    block: str | None,
+    several: bool,
+    overrides: dict[str, Any],
 ) -> None:
     """Build a script, and put it into a Lua block of a saved microcontroller or vehicle.
 
-    Every other byte stays as it was, and a numbered backup is kept beside the file.
+    With no NAME, every script that is bound to blocks goes back into them, in one write. Every
+    other byte stays as it was, and a numbered backup is kept beside the file.
     """
     from stormgen.cli.build_report import print_warnings
-    from stormgen.jobs.api import inject_script
     from stormgen.jobs.build import build_script
+    from stormgen.jobs.injector import Injector
     from stormgen.project.project import load_project
 
-    path = saved_file(into, game, block, several)
-    built = build_script(load_project().script(name, overrides))
+    if name is None and (block or several or overrides):
+        raise click.UsageError("--block, --all and --set need the NAME of a script")
+    if not into and (block or several or game):
+        raise click.UsageError("--block, --all and --game need --into FILE.xml")
+    path = into and saved_file(into, game, block, several)
+    if name is None:
+        _put_back_all(path)
+        return
+    script = load_project().script(name, overrides)
+    if not (path or script.into):
+        raise click.UsageError(f"{script.name} is bound to no saved file: give --into FILE.xml")
+    built = build_script(script)
     print_warnings(built)
-    injected = inject_script(built, path, block, several=several)
-    click.echo(describe(injected))
-    warn(injected, built.text, built.script.wiring)
+    injector = Injector()
+    for file in [path] if path else dict.fromkeys(binding.file for binding in script.into):
+        report(injector.put(built, file, block, several))
+
+
+def _put_back_all(into: Path | None) -> None:
+    from stormgen.cli.build_report import print_warnings
+    from stormgen.cli.progress import ShowProgress
+    from stormgen.jobs.injector import put_back_project
+    from stormgen.project.project import load_project
+
+    results = put_back_project(load_project(), into, ShowProgress("building"))
+    nothing_to_do, failed = True, False
+    for result in results:
+        nothing_to_do = False
+        if isinstance(result, StormgenError):
+            click.echo(f"error: {result}", err=True)
+            failed = True
+        elif isinstance(result, Injected):
+            report(result)
+        else:
+            print_warnings(result)
+    if nothing_to_do:
+        click.echo("no script has been edited: every bound block holds its source")
+    if failed:
+        raise click.exceptions.Exit(1)

@@ -81,8 +81,10 @@ def export_script(
 ) -> Exported:
     """Build a script, unless it is built, and write it as a wired microcontroller."""
     from stormgen.jobs.export import export
+    from stormgen.jobs.inject import require_callback
 
     built = script if isinstance(script, Built) else build_script(script)
+    require_callback(built.text, built.script.source)
     name, wiring = built.script.name, built.script.wiring
     return export(name, built.text, wiring, Path(file), force=force, reset=reset)
 
@@ -95,7 +97,7 @@ def inject_script(
     several: bool = False,
 ) -> Injected:
     """Build a script, unless it is built, and put it into a saved microcontroller or vehicle."""
-    from stormgen.jobs.inject import inject
+    from stormgen.jobs.injector import Injector
 
     built = script if isinstance(script, Built) else build_script(script)
-    return inject(built.text, Path(file), None if block is None else str(block), several=several)
+    return Injector().put(built, Path(file), None if block is None else str(block), several)

@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
-from stormgen.base.files import read_bytes, shown, write_atomically
+from stormgen.base.files import shown, write_atomically
 from stormgen.base.wiring import Property, Wiring
 from stormgen.circuit import record
 from stormgen.circuit.assemble import add_property, assemble, plain
 from stormgen.circuit.model import Node
-from stormgen.saves.backup import back_up
+from stormgen.saves.backup import rewrite
+from stormgen.saves.format import PropertyValue
 from stormgen.saves.markup import dump, parse
-from stormgen.saves.scripts import SAVE_LIMIT
 
 _DESCRIPTION = "Made by stormgen"
 _EXPORT_LIMIT = 2_000_000  # bytes; a larger file is no earlier export, and is not parsed as one
 
-Kept = dict[str, tuple[record.Value, record.Value]]  # the player's value and the default, by label
+Kept = dict[str, tuple[PropertyValue, PropertyValue]]  # by label: the player's, and the default
 
 
 class Exported(NamedTuple):
@@ -41,27 +41,38 @@ def export(
     Any other file, and an export that was rewired in the game, is replaced only with `force`.
     Whatever is replaced is backed up first.
     """
-    old = read_bytes(path, SAVE_LIMIT) if os.path.exists(path) else None
-    changes = None if old is None else _changes(old)
-    if old is not None and not force:
-        _require_untouched(changes, path)
+    content, exported = _exported(name, text, wiring, path, None)
 
+    def over(old: bytes) -> bytes:
+        nonlocal exported
+        changes = _changes(old)
+        if not force:
+            _require_untouched(changes, path)
+        new, exported = _exported(name, text, wiring, path, None if reset else changes)
+        return new
+
+    if not os.path.exists(path):
+        write_atomically(path, content)
+        return exported
+    backup = rewrite(path, over).backup
+    return exported._replace(backup=backup)
+
+
+def _exported(
+    name: str, text: str, wiring: Wiring, path: Path, changes: record.Changes | None
+) -> tuple[bytes, Exported]:
+    """The file's content and its description, with the player's changes to an earlier export."""
     assembly = assemble(text, wiring)
     pid_ids = {signal: block.id for signal, block in assembly.pids.items()}
     defaults = record.make_record(assembly.circuit.element(name, ""), pid_ids)
     kept: Kept = {}
-    if changes and not reset:
+    if changes:
         wiring, kept = _with_changes(wiring, changes)
         assembly = assemble(text, wiring)
     circuit = assembly.circuit
     add_property(circuit, Property(record.LABEL, defaults))
-
     content = dump(circuit.element(plain(name) or "Microcontroller", _DESCRIPTION))
-    backup = None
-    if content != old:
-        backup = None if old is None else back_up(path, old)
-        write_atomically(path, content)
-    return Exported(path, circuit.size(), circuit.nodes, assembly.delays, kept, backup)
+    return content, Exported(path, circuit.size(), circuit.nodes, assembly.delays, kept, None)
 
 
 def _changes(content: bytes) -> record.Changes | None:

@@ -12,7 +12,7 @@ from stormgen.saves.scripts import SAVE_LIMIT, LuaBlock
 
 def file_name(block: LuaBlock) -> str:
     """A name that is safe on every system. The number keeps it unique, and never a device's."""
-    words = re.findall(r"\w+", block.controller[:60])
+    words = re.findall(r"\w+", block.controller.name[:60])
     return "-".join((f"{block.number:02}", *words)) + ".lua"
 
 

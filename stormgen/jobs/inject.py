@@ -1,84 +1,153 @@
-"""Replacing a script in a saved microcontroller or vehicle, and nothing else in it."""
+"""Replacing scripts in a saved microcontroller or vehicle, and nothing else in it."""
 
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from stormgen.base.errors import Place, StormgenError
-from stormgen.base.files import shown, write_atomically
+from stormgen.base.errors import Place, StormgenError, nearest
+from stormgen.base.files import shown
 from stormgen.base.game import SCRIPT_LIMIT
+from stormgen.base.source import Source
 from stormgen.base.wiring import Wiring
 from stormgen.circuit import record
 from stormgen.circuit.assemble import assemble
-from stormgen.saves.backup import back_up
-from stormgen.saves.scripts import LuaBlock, read_saved
+from stormgen.lua.lexer import tokenize
+from stormgen.project.script import Binding
+from stormgen.saves.backup import rewrite
+from stormgen.saves.scripts import LuaBlock, SavedFile, parse_saved, printable
+
+_CALLBACKS = {"onTick", "onDraw"}  # without one, a script cannot act on its vehicle
+
+
+class Placement(NamedTuple):
+    """A built script, and the Lua blocks that are to hold it."""
+
+    text: str
+    selector: str | None = None  # None for a file's only block
+    several: bool = False  # the selector may name several copies of one script
+    wiring: Wiring = Wiring()
+    unedited: bytes | None = None  # its source file; a block that holds this is left as it is
+    binding: Binding | None = None  # where the selector is from, if that is stormgen.toml
+
+
+class Replaced(NamedTuple):
+    """A block as it was before, and what went into it."""
+
+    block: LuaBlock
+    placement: Placement
 
 
 class Injected(NamedTuple):
     """What an injection did."""
 
     path: Path
-    blocks: list[LuaBlock]  # as they were before
-    size: int  # characters in the new script
-    changed: bool  # False if the file already held the script
+    replaced: list[Replaced]  # also the blocks that held their script already
+    changed: bool  # False if all of them did
     backup: Path | None
     digest: bytes  # of the file as stormgen last wrote it; empty if it has not
 
+    def cautions(self) -> list[str]:
+        """What the scripts need that their microcontrollers do not seem to have."""
+        return [*dict.fromkeys(caution for each in self.replaced for caution in _cautions(each))]
+
 
 def inject(
-    text: str,
-    path: Path,
-    selector: str | None = None,
-    *,
-    several: bool = False,
-    earlier: Injected | None = None,
+    placements: Sequence[Placement], path: Path, earlier: Injected | None = None
 ) -> Injected:
-    """Put `text` into the Lua block that `selector` names, after making a backup.
+    """Put scripts into their blocks, in one write and after one backup; or, on any doubt, none.
 
-    With `several`, into every block that it names. A watcher passes its last result as `earlier`:
-    a file that only it has changed since then is not backed up again, and a number that has come
-    to mean another block is refused.
+    A watcher passes its last result as `earlier`: a file that only it has changed since then is not
+    backed up again, and a number that has come to mean another block is refused.
     """
-    if len(text) > SCRIPT_LIMIT or not text.isascii():
-        raise StormgenError(
-            f"the game takes only ASCII scripts of at most {SCRIPT_LIMIT} characters",
-            hint="inject the result of a build",
-        )
-    saved = read_saved(path)
-    blocks = saved.choose(selector, several=several)
-    if earlier and {block.name for block in blocks} != {block.name for block in earlier.blocks}:
-        raise StormgenError(
-            f"the chosen block was '{earlier.blocks[0].name}' and is now '{blocks[0].name}'",
-            Place(shown(path)),
-            "start again, and choose the block with --block NAME#ID",
-        )
+    for placement in placements:
+        if len(placement.text) > SCRIPT_LIMIT or not placement.text.isascii():
+            raise StormgenError(
+                f"the game takes only ASCII scripts of at most {SCRIPT_LIMIT} characters",
+                hint="inject the result of a build",
+            )
+    replaced: list[Replaced] = []
 
-    content = saved.with_script(blocks, text.encode())
-    digest = earlier.digest if earlier else b""
-    if content == saved.content:
-        return Injected(path, blocks, len(text), False, None, digest)
-    is_ours = bool(digest) and sha256(saved.content).digest() == digest
-    backup = None if is_ours else back_up(path, saved.content)
-    write_atomically(path, content)
-    return Injected(path, blocks, len(text), True, backup, sha256(content).digest())
+    def change(content: bytes) -> bytes:
+        saved = parse_saved(path, content)
+        replaced[:] = _choose(saved, placements)
+        if earlier:
+            _require_same_blocks(earlier, replaced)
+        scripts = {block.number: placement.text.encode() for block, placement in replaced}
+        return saved.with_scripts(scripts)
+
+    written = rewrite(path, change, earlier.digest if earlier else b"")
+    return Injected(path, replaced, *written)
 
 
-def cautions(injected: Injected, text: str, wiring: Wiring) -> list[str]:
-    """What a script needs that the microcontrollers which now hold it do not seem to have."""
-    found = [block.properties for block in injected.blocks]
-    messages = [
-        f"add a property block labelled '{needed.label}' in the game"
-        for needed in wiring.properties
-        if any(needed.label not in labels for labels in found)
-    ]
-    records = [labels[record.LABEL] for labels in found if record.LABEL in labels]
-    if records and (wiring.inputs or wiring.outputs):
+def _choose(saved: SavedFile, placements: Sequence[Placement]) -> list[Replaced]:
+    chosen: dict[int, Replaced] = {}
+    for placement in placements:
+        for block in _blocks_for(saved, placement):
+            _, first = chosen.setdefault(block.number, Replaced(block, placement))
+            if first.text != placement.text:
+                hint = "take it out of `into` for one of them, in stormgen.toml"
+                raise saved.error("two scripts are bound to one block", [block], hint)
+    in_order = (chosen[number] for number in sorted(chosen))
+    return [each for each in in_order if each.block.script != each.placement.unedited]
+
+
+def _blocks_for(saved: SavedFile, placement: Placement) -> list[LuaBlock]:
+    """The blocks that a placement names. Several must be copies of one script."""
+    try:
+        blocks = saved.choose(placement.selector, several=placement.several)
+        others = {block.script for block in blocks} - {placement.text.encode()}
+        if len(others) > 1:
+            raise saved.error(
+                f"'{placement.selector}' names {len(others)} different scripts, "
+                "and not copies of one",
+                blocks,
+                "name one block, by its NAME#ID or by its number in this list",
+            )
+    except StormgenError as error:
+        if not placement.binding:
+            raise
+        hint = f"name the right blocks in `into`, at {placement.binding.place}"
+        raise StormgenError(error.message, error.place, hint) from None
+    return blocks
+
+
+def _require_same_blocks(earlier: Injected, now: Sequence[Replaced]) -> None:
+    before = {(placement.selector, block.name) for block, placement in earlier.replaced}
+    names = dict(before)
+    for block, placement in now:
+        if placement.selector in names and (placement.selector, block.name) not in before:
+            raise StormgenError(
+                f"the chosen block was '{names[placement.selector]}' and is now '{block.name}'",
+                Place(shown(earlier.path)),
+                "start again, and choose the block with --block NAME#ID",
+            )
+
+
+def require_callback(text: str, source: Source) -> None:
+    """Raise StormgenError if a built script would do nothing, and so must not replace another."""
+    names = {token.text for token in tokenize(text.encode()) if token.kind == "<name>"}
+    if names & _CALLBACKS or "_ENV" in names:  # through which it can define any name
+        return
+    place, hint = source.place(0), "give it a global function onTick or onDraw"
+    for found in re.finditer(rb"\bfunction\s+(on\w+)", source.text, re.IGNORECASE):
+        name = found[1].decode()
+        if name not in _CALLBACKS and (meant := nearest(name, _CALLBACKS)):
+            place = source.place(source.text.count(b"\n", 0, found.start()) + 1)
+            hint = f"did you mean '{meant}' for '{name}'?"
+    message = "this script would do nothing in the game, so it was not put into a saved file"
+    raise StormgenError(message, place, hint)
+
+
+def _cautions(replaced: Replaced) -> Iterator[str]:
+    (block, placement), wiring = replaced, replaced.placement.wiring
+    name, properties = printable(block.controller.name), block.controller.properties
+    for needed in wiring.properties:
+        if needed.label not in properties:
+            yield f"add a property block labelled '{needed.label}' to '{name}' in the game"
+    if record.LABEL in properties and (wiring.inputs or wiring.outputs):
         with suppress(StormgenError):  # a script that cannot be exported is wired by its author
-            wanted = assemble(text, wiring).circuit.element("", "")
-            if not all(record.has_wiring(each, wanted) for each in records):
-                messages.append(
-                    "this microcontroller was exported with other wiring than the script needs: "
-                    "export it again"
-                )
-    return messages
+            wanted = assemble(placement.text, wiring).circuit.element("", "")
+            if not record.has_wiring(str(properties[record.LABEL]), wanted):
+                yield f"'{name}' was exported with other wiring than this script's: export it again"

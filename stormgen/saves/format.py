@@ -8,6 +8,7 @@ from stormgen.saves.markup import Element
 
 OR = "2"
 ADD = "6"
+CONSTANT = "15"
 CONSTANT_ON = "16"
 PID = "23"
 LUA = "56"
@@ -27,6 +28,8 @@ PROPERTY_LABELS = {
     NUMBER: ("n", "number"),
     TEXT: ("n", "text"),
 }
+
+PropertyValue = float | bool | str
 
 GAINS = ("kp", "ki", "kd")  # a PID block's settings
 
@@ -53,6 +56,25 @@ def read_number(setting: Element) -> float:
     """The number in a setting. Its text has more digits, so it is taken if the value agrees."""
     text, value = (_float(setting.attributes.get(key, "0")) for key in ("text", "value"))
     return text if math.isclose(text, value, rel_tol=1e-6, abs_tol=1e-6) else value
+
+
+def number_in(block: Element, setting: str) -> float:
+    """A numeric setting of a block. The game leaves out one that is 0."""
+    return next(map(read_number, block.find(setting)), 0.0)
+
+
+def read_property(kind: str, block: Element) -> tuple[str, PropertyValue]:
+    """The label of a property block of this type, and what a script reads from it."""
+    label, text = block.attributes.get(*PROPERTY_LABELS[kind]), block.attributes.get("v", "")
+    if kind == TEXT:
+        return label, text
+    if kind == TOGGLE:
+        return label, text == "true"
+    if kind == DROPDOWN:  # its own "v" is only a cache
+        items = {str(index): item for index, item in enumerate(block.find("items", "i"))}
+        chosen = items.get(block.attributes.get("i", "0"))
+        return label, number_in(chosen, "v") if chosen else 0.0
+    return label, number_in(block, "v")
 
 
 def _float(text: str) -> float:

@@ -5,7 +5,7 @@ names such as `01`. Here nothing is decoded or normalised until it is asked for.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
@@ -44,6 +44,15 @@ def walk(content: bytes, file: str, roots: tuple[bytes, ...]) -> Iterator[tuple[
             Place(file),
             "choose an .xml file from the game's data/microprocessors or data/vehicles",
         )
+    end = yield from _walk_element(tag, file)
+    if end < len(content):
+        raise _damaged(content, end, file, "something follows its last tag")
+
+
+def _walk_element(first: Tag, file: str) -> Generator[tuple[Tag, list[Tag]], None, int]:
+    """As `walk`, for the element that this tag opens. Returns where the next thing starts."""
+    content = first.string
+    tag: Tag | None = first
     around: list[Tag] = []
     match = _TAG.match
     while tag:
@@ -68,8 +77,7 @@ def walk(content: bytes, file: str, roots: tuple[bytes, ...]) -> Iterator[tuple[
         is_whole = content.find(b"</%b>" % around[0]["name"], position) >= 0
         problem = "a tag cannot be read" if is_whole else "it is cut short"
         raise _damaged(content, position, file, problem)
-    if position < len(content):
-        raise _damaged(content, position, file, "something follows its last tag")
+    return position
 
 
 def _damaged(content: bytes, position: int, file: str, problem: str) -> StormgenError:
@@ -133,8 +141,17 @@ class Element(NamedTuple):
 
 def parse(content: bytes, file: str) -> Element:
     """A saved microcontroller as a tree."""
+    return _tree(walk(content, file, (b"microprocessor",)))
+
+
+def element_at(tag: Tag) -> Element:
+    """The element that a tag opens, in a file that has been walked to its end."""
+    return _tree(_walk_element(tag, ""))
+
+
+def _tree(tags: Iterable[tuple[Tag, list[Tag]]]) -> Element:
     path: list[Element] = []
-    for tag, around in walk(content, file, (b"microprocessor",)):
+    for tag, around in tags:
         element = Element(tag["name"].decode(), attributes(tag), [])
         del path[len(around) :]
         if path:

@@ -1,4 +1,7 @@
 import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -50,6 +53,41 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     assert pipe.is_fifo()
     assert os.read(reader, 10) == b"x=1"
     os.close(reader)
+
+
+def test_a_read_only_file_is_refused_before_any_other_is_written(tmp_path):
+    locked = tmp_path / "locked.lua"
+    locked.write_bytes(b"old")
+    locked.chmod(0o444)
+    with pytest.raises(StormgenError, match=r"locked\.lua: this file is read-only"):
+        write_together({tmp_path / "new.lua": b"new", locked: b"new"})
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
+ENDED_WHILE_WRITING = """
+import os, pathlib, signal, sys
+from stormgen.base.files import write_together
+os.fsync = lambda _: signal.raise_signal(signal.SIGTERM)
+write_together({pathlib.Path(sys.argv[1], name): b"new" for name in "ab"})
+print("carried on")
+"""
+
+
+def test_sigterm_ends_the_process_and_leaves_no_scratch_file(tmp_path):
+    ended = subprocess.run(
+        [sys.executable, "-c", ENDED_WHILE_WRITING, tmp_path], capture_output=True
+    )
+    assert ended.returncode and (ended.stdout, ended.stderr) == (b"", b"")
+    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {
+        "a": b"new",
+        "b": b"new",
+    }
+
+
+def test_a_write_leaves_the_signal_handlers_as_they_were(tmp_path):
+    before = signal.getsignal(signal.SIGTERM)
+    write_atomically(tmp_path / "a.lua", b"")
+    assert signal.getsignal(signal.SIGTERM) is before
 
 
 def test_a_folder_is_not_replaced(tmp_path):

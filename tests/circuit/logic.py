@@ -112,6 +112,8 @@ class Logic:
             return self._get(block.a_input) + self._get(block.b_input)
         if name == "OR":
             return bool(self._get(block.a_input) or self._get(block.b_input))
+        if name == "ConstantNumber":
+            return float(block.value_property.text)
         assert name == "ConstantOn" or name.startswith("Property")
         return True
 

@@ -51,6 +51,19 @@ def test_a_players_script_is_exported_with_its_channels_and_properties(tmp_path)
     assert throttle == [0, 0, 0, 42]
 
 
+def test_a_constant_input_is_exported_as_a_block_and_costs_no_tick(tmp_path):
+    constants = "--set inputs.height.value=21 --set inputs.armed.value="
+    for armed, throttle in (("true", 42), ("false", 0)):
+        assert " in " not in run(f"export lift {constants}{armed}").stdout
+        logic = Logic(load(tmp_path / "lift.xml"))
+        assert [logic.tick({})["Throttle"] for _ in range(5)][-1] == throttle
+    assert "delay to Throttle: 4 ticks" in run("export lift --set inputs.armed.value=true").stdout
+    run(f"export lift {constants}true")
+    path = tmp_path / "lift.xml"
+    path.write_bytes(path.read_bytes().replace(b'text="21" value="21"', b'text="9" value="9"'))
+    assert "have been changed" in run(f"export lift {constants}true", 1).stderr
+
+
 def test_exporting_again_says_what_it_kept_and_other_files_need_force(tmp_path):
     run("export lift")
     path = tmp_path / "lift.xml"

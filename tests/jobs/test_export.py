@@ -6,7 +6,7 @@ import sw_mc_lib
 from stormgen.base.errors import StormgenError
 from stormgen.base.wiring import PidBlock, Property, Signal, Wiring
 from stormgen.jobs.export import export
-from stormgen.jobs.inject import inject
+from stormgen.jobs.inject import Placement, inject
 from tests.circuit.logic import blocks_of, gains_of, load, properties_of
 from tests.saves.fixtures import boat, microcontroller
 
@@ -93,7 +93,7 @@ def test_a_value_is_not_carried_into_another_kind_of_block(path):
 
 
 def test_an_injected_script_leaves_it_an_export(path):
-    inject("y=2", path)
+    inject([Placement("y=2")], path)
     export("rocket", "z=3", wiring(), path)
     assert blocks_of(load(path), "LuaScript")[0].script_property == "z=3"
 

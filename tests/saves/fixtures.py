@@ -41,7 +41,19 @@ def microcontroller(script=b' script="x=1"'):
 """ % (HEADER, script, script)
 
 
-def placed(name, **scripts):
+PROPERTIES = (
+    b'<c type="34"><object id="20" n="Gain"><v text="0.0000004" value="0"/></object></c>'
+    b'<c type="19"><object id="21" name="Trim"><max text="5" value="5"/>'
+    b'<v text="2.5" value="2.5"/></object></c>'
+    b'<c type="20"><object id="22" name="Gear" i="1" v="3"><items><i l="a"><v text="3" value="3"/>'
+    b'</i><i l="b"><v text="16" value="16"/></i></items></object></c>'
+    b'<c type="20"><object id="23" name="First gear"><items><i l="a"/></items></object></c>'
+    b'<c type="33"><object id="24" n="Lights" v="true"/></c><c type="33"><object id="25"/></c>'
+    b'<c type="58"><object id="26" n="Name" v=\'the "Ann"\'/></c>'
+)
+
+
+def placed(name, properties=b"", x=1, **scripts):
     """A microcontroller in a vehicle. Each keyword is a Lua block: id7=b'"x=1"'."""
     blocks = b"".join(
         b'<c type="56"><object id="%b" script=%b/></c>' % (id.removeprefix("id").encode(), script)
@@ -50,7 +62,8 @@ def placed(name, **scripts):
     return (
         b'<c d="microprocessor"><o sc="10"><microprocessor_definition name="%b" width="1" '
         b'length="1"><nodes/><group><components>%b</components><components_bridge/></group>'
-        b'</microprocessor_definition><vp x="1"/></o></c>' % (name.encode(), blocks)
+        b'</microprocessor_definition><vp x="%d"/></o></c>'
+        % (name.encode(), blocks + properties, x)
     )
 
 

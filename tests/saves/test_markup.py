@@ -125,7 +125,9 @@ def check_mutant(content):
         blocks = find_blocks(content, "x.xml")
     except StormgenError:
         return False
-    changed = SavedFile(None, content, blocks).with_script(blocks, AWKWARD.encode())
+    changed = SavedFile(None, content, blocks).with_scripts(
+        {block.number: AWKWARD.encode() for block in blocks}
+    )
     after = find_blocks(changed, "x.xml")
     assert [(b.name, b.script) for b in after] == [(b.name, AWKWARD.encode()) for b in blocks]
     blank = SavedFile(None, changed, after).with_script(after, b"")

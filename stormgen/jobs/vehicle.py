@@ -1,0 +1,109 @@
+"""The scripts of a saved vehicle or microcontroller, to check as they are or to take in."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from stormgen.base.errors import Place, StormgenError
+from stormgen.base.files import shown
+from stormgen.circuit import record
+from stormgen.project.project import PROJECT_FILE
+from stormgen.project.script import Script
+from stormgen.saves.format import PropertyValue
+from stormgen.saves.scripts import LuaBlock, SavedFile, printable, read_saved
+
+_HEADING = "# Edit a script in src/. Then `stormgen inject` puts it back into its blocks.\n\n"
+
+
+def scripts_of(path: Path) -> list[Script]:
+    """Each script of a saved file with its saved properties, named as in Boat.xml[Radar#12].
+
+    Copies that have the same properties count once.
+    """
+    saved = read_saved(path)
+    distinct: dict[tuple[bytes, str], LuaBlock] = {}
+    for block in _filled(saved):
+        distinct.setdefault((block.script, repr(_properties(block))), block)
+    return [
+        Script.of(
+            block.script,
+            f"{shown(path)}[{printable(_selector(saved, block))}]",
+            _properties(block),
+        )
+        for block in distinct.values()
+    ]
+
+
+def project_files(path: Path, folder: Path) -> dict[str, bytes]:
+    """A project for `folder`, by file name: a source for each distinct script, bound to its blocks.
+
+    Where copies of a script have different properties, the first copy's are declared.
+    """
+    import tomli_w
+
+    saved = read_saved(path)
+    copies: defaultdict[bytes, list[LuaBlock]] = defaultdict(list)
+    for block in _filled(saved):
+        copies[block.script].append(block)
+
+    files: dict[str, bytes] = {}
+    tables: dict[str, dict[str, Any]] = {}
+    for script, blocks in copies.items():
+        taken = {name.casefold() for name in tables}
+        name = next(each for each in _names_for(blocks[0]) if each.casefold() not in taken)
+        files[f"src/{name}.lua"] = script
+        selectors = [*dict.fromkeys(_selector(saved, block) for block in blocks)]
+        tables[name] = {
+            "source": f"src/{name}.lua",
+            "into": {"file": _as_typed(path, folder), "blocks": selectors},
+        }
+        shared = {
+            label: value
+            for label, value in _properties(blocks[0]).items()
+            if all(label in block.controller.properties for block in blocks)
+        }
+        if shared:
+            tables[name]["properties"] = shared
+    return files | {PROJECT_FILE: (_HEADING + tomli_w.dumps({"scripts": tables})).encode()}
+
+
+def _filled(saved: SavedFile) -> list[LuaBlock]:
+    """The blocks that hold a script. There is at least one."""
+    blocks = [block for block in saved.choose(None, several=True) if block.script.strip()]
+    if not blocks:
+        hint = "write a script in the game and save the file again"
+        raise StormgenError("this file's Lua blocks are all empty", Place(shown(saved.path)), hint)
+    return blocks
+
+
+def _properties(block: LuaBlock) -> dict[str, PropertyValue]:
+    """Those of its microcontroller, unless the script reads none at all."""
+    properties = block.controller.properties if b"property" in block.script else {}
+    return {label: value for label, value in properties.items() if label != record.LABEL}
+
+
+def _selector(saved: SavedFile, block: LuaBlock) -> str:
+    """What names the block and no other script, chosen to outlast edits of the vehicle."""
+    for selector in (block.name, block.placed_name):
+        if all(other.script == block.script for other in saved.named(selector)):
+            return selector
+    return str(block.number)
+
+
+def _names_for(block: LuaBlock) -> Iterator[str]:
+    """Names for its script, best first. With the id at its end, none is a device's on Windows."""
+    words = re.findall(r"\w+", block.controller.name[:40]) or ["script"]
+    name = "-".join((*words, re.sub(r"\D", "", block.id)[:10] or "0"))
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))
+
+
+def _as_typed(path: Path, folder: Path) -> str:
+    """The saved file's path: relative if it is in the project or beside it, so both can move."""
+    path, folder = Path(os.path.abspath(path)), Path(os.path.abspath(folder))
+    is_near = path.is_relative_to(folder) or path.parent == folder.parent
+    return Path(os.path.relpath(path, folder) if is_near else path).as_posix()
