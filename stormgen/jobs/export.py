@@ -38,7 +38,7 @@ def export(
     """Write the script `text` to `path` as the microcontroller `name`.
 
     Over an earlier export, the player's changed properties and PID gains are kept, unless `reset`.
-    Any other file, and an export that was rewired in the game, is replaced only with `force`.
+    Any other .xml file, and an export that was rewired in the game, is replaced only with `force`.
     Whatever is replaced is backed up first.
     """
     content, exported = _exported(name, text, wiring, path, None)
@@ -46,6 +46,9 @@ def export(
     def over(old: bytes) -> bytes:
         nonlocal exported
         changes = _changes(old)
+        if not changes and path.suffix.lower() != ".xml":
+            message = "this file is of another kind than a saved microcontroller"
+            raise StormgenError(message, Place(shown(path)), "give -o a name that ends in .xml")
         if not force:
             _require_untouched(changes, path)
         new, exported = _exported(name, text, wiring, path, None if reset else changes)

@@ -72,6 +72,8 @@ def test_exporting_again_says_what_it_kept_and_other_files_need_force(tmp_path):
     assert "kept" not in run("export lift --reset").stdout
     assert "not an earlier export" in run("export lift -o boat.xml", 1).stderr
     assert "backup: boat.xml.1.bak" in run("export lift -o boat.xml --force").stdout
+    assert "another kind" in run("export lift -o lift.lua --force", 1).stderr
+    assert (tmp_path / "lift.lua").read_text("utf-8") == LIFT
 
 
 def test_an_export_can_go_into_a_folder(tmp_path):
