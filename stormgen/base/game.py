@@ -1,4 +1,8 @@
-"""The game's limits and Lua API, written once for the sandbox, the lint and the optimizer."""
+"""The game's limits and Lua API, written once for the sandbox, the lint and the optimizer.
+
+All of this is well attested, so that the optimizer may rely on it, unless it is marked unsure.
+What the game does with any other argument count, type or library member is unsure too.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -18,11 +22,13 @@ class Composite(NamedTuple):
 
 
 class GameFunction(NamedTuple):
-    """A function that the game adds to Lua. With a wrong argument count it does nothing."""
+    """A function that the game adds to Lua."""
 
-    counts: tuple[int, ...]  # the argument counts that it takes
+    counts: tuple[int, ...]  # the argument counts that it is documented to take
     results: tuple[Literal["number", "boolean", "string"], ...] = ()
     callback: str | None = None  # the only callback that may call it
+    # Unsure: with another count it works all the same, where other functions do nothing.
+    ignores_arguments: bool = False
 
 
 def _draw(*counts: int) -> GameFunction:
@@ -39,10 +45,10 @@ API: dict[str, GameFunction] = {
     "property.getNumber": GameFunction((1,), ("number",)),
     "property.getBool": GameFunction((1,), ("boolean",)),
     "property.getText": GameFunction((1,), ("string",)),
-    "screen.getWidth": GameFunction((0,), ("number",), "onDraw"),
-    "screen.getHeight": GameFunction((0,), ("number",), "onDraw"),
+    "screen.getWidth": GameFunction((0,), ("number",), "onDraw", ignores_arguments=True),
+    "screen.getHeight": GameFunction((0,), ("number",), "onDraw", ignores_arguments=True),
     "screen.setColor": _draw(3, 4),
-    "screen.drawClear": _draw(0),
+    "screen.drawClear": GameFunction((0,), (), "onDraw", ignores_arguments=True),
     "screen.drawLine": _draw(4),
     "screen.drawCircle": _draw(3),
     "screen.drawCircleF": _draw(3),

@@ -35,6 +35,8 @@ def report(built: Built, path: Path | None, earlier: Built | None) -> str:
 
 def _verified(built: Built) -> list[str]:
     minified, reference = built.minified, built.reference
+    if not minified.ticks:
+        return [minified.verdict.capitalize()]
     inputs = "seeded inputs" + (f" and {built.flights} closed-loop runs" if built.flights else "")
     lines = [
         f"Verified on {inputs}:",

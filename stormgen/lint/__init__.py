@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING
 
 from stormgen.base.game import TICKS_PER_SECOND
+from stormgen.base.rules import Level
 from stormgen.base.source import Source
 from stormgen.lint.absent import find_absent_names, find_unused_callbacks
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.at_rest import findings_at_rest
 from stormgen.lint.explain import Explainer
-from stormgen.lint.finding import Finding, LintError, errors_in, require_clean, unsilenced
+from stormgen.lint.finding import (
+    Finding,
+    LintError,
+    errors_in,
+    require_clean,
+    unsilenced,
+    with_severities,
+)
 from stormgen.lint.game_calls import check_game_calls
 from stormgen.lint.text import find_non_ascii
 from stormgen.lua.walk import deep_recursion
@@ -28,7 +36,9 @@ _SHORT_REST, _FULL_REST = TICKS_PER_SECOND + 1, 30 * TICKS_PER_SECOND + 1  # tic
 _STOP_THE_SCRIPT = ("missing-function", "undefined-global", "wrong-callback")
 
 
-def lint_source(source: Source, properties: Properties | None = None) -> list[Finding]:
+def lint_source(
+    source: Source, properties: Properties | None = None, severities: Mapping[str, Level] = {}
+) -> list[Finding]:
     """The quick lint of a script that compiles: reading it, and one second at rest.
 
     Without `properties`, any label passes and the values are unknown.
@@ -36,7 +46,7 @@ def lint_source(source: Source, properties: Properties | None = None) -> list[Fi
     explainer = Explainer(source, properties or {})
     findings = read_for_faults(source, explainer.properties)
     findings += filter(_repeat_filter(findings), findings_at_rest(explainer, _SHORT_REST))
-    return unsilenced(findings, source)
+    return with_severities(unsilenced(findings, source), severities)
 
 
 def lint_script(script: Script) -> list[Finding]:
@@ -51,7 +61,7 @@ def lint_script(script: Script) -> list[Finding]:
     is_new = _repeat_filter(findings)
     findings += filter(is_new, findings_at_rest(explainer, _FULL_REST))
     findings += random_runs.findings(is_new)
-    return unsilenced(findings, source)
+    return with_severities(unsilenced(findings, source), script.severities)
 
 
 def read_for_faults(

@@ -10,6 +10,11 @@ from stormgen.lua.nodes import Const, Expr, Symbol
 from stormgen.lua.parser import parse
 
 _MOST_CASES = 100  # of a helper's arguments; each is tried on every game call in the helper
+_WHY_HARMLESS = {
+    "unused": "while this code is in a function that is never used",
+    "disabled": "while this code is switched off",
+    "doubtful": "if only another class's method of this name is called",
+}
 
 
 class Analysis:
@@ -17,7 +22,12 @@ class Analysis:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.index = ScriptIndex(parse(source.text))
+        chunk = parse(source.text)
+        if b"_ENV" in source.text:
+            from stormgen.lint.environment import spell_out_fields
+
+            spell_out_fields(chunk)
+        self.index = ScriptIndex(chunk)
         self.values = Values(self.index)
         self.reach = Reach(self.index, self.values)
         self.findings: list[Finding] = []
@@ -42,7 +52,7 @@ class Analysis:
         """False for code that is guarded, and for the part of a library that never runs."""
         status = self.reach.status(node)
         is_own = self.source.place(node.line).file == self.source.place(0).file
-        return status == "live" or (status != "guarded" and is_own)
+        return status in ("live", "doubtful") or (status != "guarded" and is_own)
 
     def report(
         self,
@@ -60,7 +70,6 @@ class Analysis:
             return
         if status != "live":
             severity = "warning"
-            why = "in a function that is never used" if status == "unused" else "switched off"
-            message += f" (harmless while this code is {why})"
+            message += f" (harmless {_WHY_HARMLESS[status]})"
         place = self.source.place(node.line)
         self.findings.append(Finding(rule, severity, message, place, hint, related))

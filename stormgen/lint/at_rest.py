@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 
 from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import Finding
-from stormgen.lint.playback import Mishap, Playback
+from stormgen.lint.ordinary import lasting_nans
 from stormgen.sandbox.events import AT_REST, Draw, Event, Tick
-from stormgen.sandbox.single import Hooks
+from stormgen.sandbox.hooks import Hooks
+from stormgen.sandbox.playback import Mishap, Playback
 
 _STEPS_A_TICK = 10_000  # instructions, on average; a slower script gets fewer ticks
 _DRAWN_TICKS = 4  # the first ones are each followed by a draw
@@ -24,27 +25,38 @@ _STAND_INS: tuple[tuple[Callable[[float], float], bool], ...] = (
 
 
 def findings_at_rest(explainer: Explainer, ticks: int) -> Iterator[Finding]:
-    """Each mishap is an error, unless another monitor or setting undeclared properties cures it."""
-    playback, most_steps = Playback(explainer.source, explainer.properties), ticks * _STEPS_A_TICK
+    """A finding for each mishap of a script that is left alone for so many ticks.
+
+    It is only a warning if the script may well work in the game: if another monitor cures it, or
+    setting properties that were not declared, or for a NaN, ordinary inputs.
+    """
+    playback, most_steps = Playback(explainer.player, explainer.properties), ticks * _STEPS_A_TICK
     events = _rest(ticks, _MONITOR)
-    mishaps = playback.play(events, most_steps)
+    mishaps = playback.play(events, most_steps).mishaps
     unset = [] if playback.properties else [each for each in mishaps if each.kind == "property"]
     mishaps = [each for each in mishaps if playback.properties or each.kind != "property"]
     if not mishaps:
         return
 
+    others = [playback._replace(hooks=_property_hooks(*each)) for each in _STAND_INS]
+    others = others if unset else [playback]
     reruns = [mishaps]
     if unset or any(isinstance(each.event, Draw) for each in mishaps):
         longer = _rest(mishaps[-1].tick * 2 + 10, _SMALLEST_MONITOR)
-        others = [_property_hooks(*each) for each in _STAND_INS] if unset else [{}]
-        if mishaps[-1].kind == "runaway":
-            others = others[:1]  # each may take as long
-        reruns = [playback._replace(hooks=other).play(longer, 2 * most_steps) for other in others]
+        tried = others[:1] if mishaps[-1].kind == "runaway" else others  # each may take as long
+        reruns = [other.play(longer, 2 * most_steps).mishaps for other in tried]
     # No invented text is likely to be in the form that the script parses.
     reads_text = any(each.message.startswith("property.getText") for each in unset)
+    nans = [each for each in mishaps if each.kind == "nan" and _persists(each, reruns)]
+    until_nans = events[: nans[-1].played] if nans else []
+    lasting = lasting_nans({int(each.subject) for each in nans}, until_nans, others)
 
     for mishap in mishaps:
-        if _persists(mishap, reruns) and not (reads_text and mishap.is_fatal):
+        if mishap in nans and int(mishap.subject) not in lasting:
+            finding = explainer.explain(mishap, "warning", f"{AT_REST} but not on ordinary inputs")
+        elif mishap in nans:
+            finding = explainer.explain(mishap, "error", f"{AT_REST} and on ordinary inputs after")
+        elif _persists(mishap, reruns) and not (reads_text and mishap.is_fatal):
             finding = explainer.explain(mishap, "error", AT_REST)
         elif unset:
             finding = explainer.explain(mishap, "warning", f"{AT_REST} and no property set")

@@ -6,9 +6,10 @@ from stormgen.base.source import Source
 from stormgen.lint.finding import Finding, Severity
 from stormgen.lint.game_calls import CHANNEL_HINT, COUNT_HINT, MOVE_HINTS, label_hint
 from stormgen.lint.nan import NanTracer
-from stormgen.lint.playback import Mishap, Playback
 from stormgen.sandbox.events import Event
+from stormgen.sandbox.playback import Mishap, Playback, Player
 from stormgen.sandbox.runtime import Properties
+from stormgen.verify.ignores import Ignores
 
 _GUARD = "guard the division, root or logarithm, as in `x / math.max(speed, 0.01)`"
 _RULES = {
@@ -35,6 +36,7 @@ class Explainer:
     def __init__(self, source: Source, properties: Properties) -> None:
         self.source = source
         self.properties = properties
+        self.player = Player(source)
 
     def explain(self, mishap: Mishap, severity: Severity = "warning", terms: str = "") -> Finding:
         """`terms` say on which inputs it happened."""
@@ -52,7 +54,11 @@ class Explainer:
                 if f"use {library} function outside" in mishap.message:
                     rule, hint, severity = "wrong-callback", move, "error"  # whatever led there
         message = f"{mishap.message}, {mishap.when}, {terms}"
-        return Finding(rule, severity, message, mishap.place, mishap.hint or hint)
+        # Any of the loops that were running may be the endless one, so each takes the comment.
+        silenced_at = (
+            Ignores(self.source).silencing(rule, mishap.suspects) if mishap.suspects else None
+        )
+        return Finding(rule, severity, message, mishap.place, mishap.hint or hint, silenced_at)
 
     def with_cause(
         self, finding: Finding, mishap: Mishap, playback: Playback, events: list[Event]

@@ -1,16 +1,14 @@
 """One thing that is wrong with a script, and the comment that silences it."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
+from stormgen.base.rules import Level
 from stormgen.base.source import Source
-from stormgen.linker.text import STRING_OR_COMMENT
+from stormgen.verify.ignores import Ignores
 
 Severity = Literal["error", "warning"]
-
-_IGNORE = rb"(?i)stormgen:[ \t]*ignore\b(?:[ \t]*\[([^\]\n]*)\])?"
 
 
 class Finding(NamedTuple):
@@ -45,7 +43,8 @@ class LintError(StormgenError):
 
     def __str__(self) -> str:
         silencing = (
-            f"To accept one, end its line with: -- stormgen: ignore[{self.findings[0].rule}]"
+            f"To accept one, set its rule under [rules] in stormgen.toml, or end its line with: "
+            f"-- stormgen: ignore[{self.findings[0].rule}]"
         )
         return "\n".join(["the script has faults", *map(str, self.findings), silencing])
 
@@ -60,24 +59,17 @@ def require_clean(findings: Iterable[Finding]) -> None:
         raise LintError(errors)
 
 
+def with_severities(findings: Iterable[Finding], severities: Mapping[str, Level]) -> list[Finding]:
+    """The findings at the severities that a project sets, without those of rules that are off."""
+    levels = ((each, severities.get(each.rule, each.severity)) for each in findings)
+    return [each._replace(severity=level) for each, level in levels if level != "off"]
+
+
 def unsilenced(findings: Iterable[Finding], source: Source) -> list[Finding]:
     """The findings that no `-- stormgen: ignore[RULE]` comment covers, once each and in order."""
-    ignored: dict[tuple[str, int], set[str]] = {}
-    if b"stormgen:" in source.text.lower():
-        line, counted = 1, 0
-        for piece in STRING_OR_COMMENT.finditer(source.text):
-            if piece[0].startswith(b"--") and (match := re.search(_IGNORE, piece[0])):
-                line += source.text.count(b"\n", counted, piece.start())
-                counted = piece.start()
-                rules = (match[1] or b"*").decode("latin-1").lower().replace(",", " ")
-                ignored.setdefault(source.place(line)[:2], set()).update(rules.split())
-
-    def is_silenced(finding: Finding) -> bool:
-        return any(
-            not ignored.get(place[:2], set()).isdisjoint(("*", finding.rule))
-            for place in (finding.place, finding.related)
-            if place
-        )
-
-    kept = (finding for finding in dict.fromkeys(findings) if not is_silenced(finding))
+    ignores = Ignores(source)
+    distinct = dict.fromkeys(findings)
+    kept = (
+        each for each in distinct if not ignores.silencing(each.rule, (each.place, each.related))
+    )
     return sorted(kept, key=lambda finding: finding.place[:2] if finding.place else ("", 0))

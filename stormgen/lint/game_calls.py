@@ -31,16 +31,18 @@ def check_game_calls(analysis: Analysis, labels: Collection[str]) -> None:
         and isinstance(name := analysis.values.of(node.args[0]), str)
         and name in API
     }
-    _check_callbacks(analysis, calls)
     counts = ValueCounts(analysis.index, analysis.values)
-    for call, name in calls.items():
-        _check_count(analysis, call, name, counts)
+    for call, name in list(calls.items()):
+        if _check_count(analysis, call, name, counts):
+            del calls[call]  # the game skips it, in any callback
+            continue
         if call.method or len(call.args) < 2:
             continue
         if name.startswith(("input.", "output.")):
             _check_channel(analysis, call, name)
         elif name.startswith("property.") and labels:
             _check_label(analysis, call, name, labels)
+    _check_callbacks(analysis, calls)
 
 
 def label_hint(label: str, labels: Collection[str]) -> str:
@@ -68,13 +70,16 @@ def _check_callbacks(analysis: Analysis, calls: dict[Call, str]) -> None:
                     analysis.report(call, "wrong-callback", message, hint, related=through)
 
 
-def _check_count(analysis: Analysis, call: Call, name: str, counts: ValueCounts) -> None:
+def _check_count(analysis: Analysis, call: Call, name: str, counts: ValueCounts) -> bool:
+    """Report a call that is sure to have a count that the game skips, and say whether it has."""
     given, taken = arguments(call), API[name].counts
     possible = counts.of_list(given)
+    if API[name].ignores_arguments:
+        return False
     if possible is None and len(given) - 1 <= max(taken):
-        return
+        return False
     if possible is not None and not possible.isdisjoint(taken):
-        return
+        return False
     count = " or ".join(map(str, sorted(possible))) if possible else f"{len(given) - 1} or more"
     noun = "argument" if taken == (1,) else "arguments"
     message = f"{name} takes {' or '.join(map(str, taken))} {noun} but is given {count}"
@@ -84,6 +89,7 @@ def _check_count(analysis: Analysis, call: Call, name: str, counts: ValueCounts)
     elif len(given) in taken and possible and min(possible) > len(given):
         hint = "the last argument gives several values: put it in parentheses to keep the first"
     analysis.report(call, "argument-count", message, hint)
+    return True
 
 
 def _check_channel(analysis: Analysis, call: Call, name: str) -> None:

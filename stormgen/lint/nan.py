@@ -12,14 +12,14 @@ from stormgen.base.errors import Place, StormgenError
 from stormgen.base.source import Source
 from stormgen.lint.finding import Finding
 from stormgen.lint.index import ScriptIndex
-from stormgen.lint.playback import Playback
 from stormgen.lint.values import Values
 from stormgen.lua.nodes import Binary, Call, Const, Expr, Invoke, Name, Symbol
 from stormgen.lua.parser import parse
 from stormgen.lua.printer import print_chunk
 from stormgen.lua.walk import deep_recursion, statements
 from stormgen.sandbox.events import Event
-from stormgen.sandbox.single import NAN_HOOK, Hooks
+from stormgen.sandbox.hooks import NAN_HOOK, Hooks
+from stormgen.sandbox.playback import Playback, Player
 
 _OPERATORS = {
     "/": "a division of 0 by 0, or of two infinities",
@@ -40,28 +40,37 @@ class NanTracer:
     def __init__(self, source: Source) -> None:
         with deep_recursion():
             text, self._operations = _marked(source)
-        self._marked = Source.of(text.encode())
+        self._player = None
+        with suppress(StormgenError):  # the copy may nest too deeply for Lua
+            self._player = Player(Source.of(text.encode()))
+        self._last: tuple[Playback, list[Event], dict[str, int]] | None = None
 
     def traced(
         self, finding: Finding, channel: str, playback: Playback, events: list[Event]
     ) -> Finding:
         """The finding with the operation that made the NaN which these events put on a channel."""
-        marks: dict[str, int] = {}  # of the first NaN on each channel
-
-        def on_output(number: object = None, value: object = None, *_: object) -> None:
-            if isinstance(value, float) and math.isnan(value):
-                (bits,) = struct.unpack("<Q", struct.pack("<d", value))
-                marks.setdefault(str(number).partition(".")[0], bits)
-
-        hooks: Hooks = {NAN_HOOK: _nan_with, "output.setNumber": on_output}
-        with suppress(StormgenError):  # the copy may nest too deeply for Lua
-            playback._replace(source=self._marked, hooks=hooks).play(events)
-        mark = marks.get(channel, 0) & _MARK_BITS
+        if not self._last or self._last[:2] != (playback, events):  # several NaNs often share a run
+            self._last = playback, events, self._marks(playback, events)
+        mark = self._last[2].get(channel, 0)
         if not 1 <= mark <= len(self._operations):
             return finding
         cause, place = self._operations[mark - 1]
         message = f"{finding.message}: it comes from {cause}, at {place}"
         return finding._replace(message=message, related=place)
+
+    def _marks(self, playback: Playback, events: list[Event]) -> dict[str, int]:
+        """By channel, the mark of the first NaN that the events put there."""
+        marks: dict[str, int] = {}
+
+        def on_output(channel: object = None, value: object = None, *_: object) -> None:
+            if isinstance(value, float) and math.isnan(value):
+                (bits,) = struct.unpack("<Q", struct.pack("<d", value))
+                marks.setdefault(str(channel).partition(".")[0], bits & _MARK_BITS)
+
+        if self._player:
+            hooks: Hooks = {NAN_HOOK: _nan_with, "output.setNumber": on_output}
+            playback._replace(player=self._player, hooks=hooks).play(events)
+        return marks
 
 
 def _nan_with(mark: int) -> float:

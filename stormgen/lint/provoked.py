@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterator
 
 from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import Finding
-from stormgen.lint.playback import Mishap, Playback
 from stormgen.sandbox.events import Event, Input, Tick, inputs_in_words
+from stormgen.sandbox.playback import Mishap, Playback
 from stormgen.sandbox.replay import RecordedRun
 from stormgen.sandbox.runtime import Properties
 from stormgen.verify.exploration import Exploration
@@ -21,6 +21,7 @@ class RandomRuns:
     def __init__(self, explainer: Explainer) -> None:
         self._explainer = explainer
         self._properties = explainer.properties
+        self._is_stuck_at_rest = False  # then the loop has been found already
         self._left_to_spend = _EVENTS_TO_SPEND
         self._exploration = Exploration(explainer.source, self._properties, 1, 0, realistic=True)
         self._exploration.run_ahead()
@@ -29,8 +30,7 @@ class RandomRuns:
         """Those that `is_new` lets through. It is asked before the work of cutting down."""
         seen: set[tuple[str, object]] = set()
         for run in self._exploration.steered_runs():
-            if run.is_endless:
-                return  # at rest, where it has been found already
+            self._is_stuck_at_rest |= run.is_at_rest and run.is_endless
             if not run.is_at_rest and not seen.issuperset(signs := self._signs(run)):
                 seen.update(signs)
                 yield from self._replayed(run, is_new)
@@ -38,9 +38,9 @@ class RandomRuns:
     def _replayed(self, run: RecordedRun, is_new: Callable[[Finding], bool]) -> Iterator[Finding]:
         explainer = self._explainer
         invented = {} if self._properties else run.invented
-        playback = Playback(explainer.source, {**invented, **self._properties}, run.seed)
+        playback = Playback(explainer.player, {**invented, **self._properties}, run.seed)
         whole = run.events()
-        for found in playback.play(whole):
+        for found in playback.play(whole).mishaps:
             if self._counts(found, invented) and is_new(explainer.explain(found)):
                 mishap, events = self._cut_down(playback, whole, found)
                 terms = inputs_in_words(_ticks_in(events), invented)
@@ -52,6 +52,8 @@ class RandomRuns:
         signs: list[tuple[str, object]] = [
             (kind, at) for kind, at in run.faults if self._properties or kind != "property"
         ]
+        if run.is_cut_short and self._is_stuck_at_rest:
+            return []
         if run.is_cut_short:
             signs.append(("cut short", 0))
         elif error := run.error():
@@ -78,7 +80,7 @@ class RandomRuns:
             self._left_to_spend -= len(changed) + _SPAWN_COST
             if self._left_to_spend < 0 or mishap.kind == "runaway":
                 return False
-            for again in playback.play(changed, _STEPS_A_PLAYBACK):
+            for again in playback.play(changed, _STEPS_A_PLAYBACK).mishaps:
                 if again.key == mishap.key:
                     events, mishap = changed[: again.played], again
                     return True

@@ -5,15 +5,17 @@ from typing import Literal
 
 from stormgen.base.game import CALLBACKS
 from stormgen.lint.index import Branch, ScriptIndex
+from stormgen.lint.usage import Usage
 from stormgen.lint.values import Absent, Values
-from stormgen.lua.nodes import Call, Expr, Function, Index, Name, Symbol, Table
-from stormgen.lua.queries import arguments, string_of
+from stormgen.lua.nodes import Call, Expr, Function, Symbol
+from stormgen.lua.queries import arguments
 
 TOP_LEVEL = "the top level"
 
 # "guarded" is behind a test of whether a name is there, as in `if print then`; "disabled" is
-# behind a constant, as in `if DEBUG then`; "unused" is in a function that nothing names.
-Status = Literal["live", "guarded", "disabled", "unused"]
+# behind a constant, as in `if DEBUG then`; "unused" is in a function that nothing names;
+# "doubtful" is in a method that is called only by a name that another class has too.
+Status = Literal["live", "guarded", "disabled", "unused", "doubtful"]
 
 
 class Reach:
@@ -38,19 +40,25 @@ class Reach:
             if not symbol.local and symbol.name in CALLBACKS:
                 self._add_callback(symbol)
 
-        self._used = {index.chunk}
-        self._named: set[object] = set()  # the symbols, field names and tables that live code reads
-        self._find_used()
+        replaced = {function for functions in self.replaced.values() for function in functions}
+        code = self._code | {
+            index.chunk: [node for node in self._code[index.chunk] if node not in replaced]
+        }
+        self._possible = self._certain = Usage(index, values, code)
+        if ambiguous := self._possible.shared_names():
+            self._certain = Usage(index, values, code, ambiguous)
 
     def status(self, node: Expr) -> Status:
         branch = self._index.branch_of[node]
         status = self._status[branch]
-        return "unused" if status == "live" and branch.function not in self._used else status
+        if status != "live" or branch.function in self._certain.functions:
+            return status
+        return "doubtful" if branch.function in self._possible.functions else "unused"
 
     def is_read(self, value: Expr) -> bool:
         """False for a value that is put in a variable that no live code reads."""
         home = self._index.home_of(value).name
-        return not isinstance(home, Symbol) or self._is_named(home)
+        return not isinstance(home, Symbol) or self._possible.is_read(home)
 
     def is_unconditional(self, node: Expr) -> bool:
         """Whether it runs whenever its function does."""
@@ -103,45 +111,6 @@ class Reach:
             is_name = isinstance(self._values.of(condition), Absent | str)
             known[condition] = is_name or any(map(self._tests_absence, condition.args))
         return known[condition]
-
-    def _is_named(self, home: object) -> bool:
-        is_global = isinstance(home, Symbol) and not home.local
-        by_game = isinstance(home, Symbol) and is_global and home.name in CALLBACKS
-        return home in self._named or by_game or (is_global and self._values.uses_environment)
-
-    def _find_used(self) -> None:
-        """A function is used once live code reads the variable or the field that holds it."""
-        waiting: dict[object, list[Function]] = {}
-        pending = [self._index.chunk]
-        replaced = {function for functions in self.replaced.values() for function in functions}
-
-        def use(functions: list[Function]) -> None:
-            pending.extend(function for function in functions if function not in self._used)
-            self._used.update(functions)
-
-        for function in pending:
-            for node in self._code[function]:
-                if isinstance(node, Function) and node not in replaced:
-                    name, table = self._index.home_of(node)
-                    homes = [name, (table and self._values.of(table)) or name]
-                    if name is None or any(map(self._is_named, homes)):
-                        use([node])
-                    for home in homes:
-                        waiting.setdefault(home, []).append(node)
-                elif (read := self._read_by(node)) is not None:
-                    self._named.add(read)
-                    use(waiting.pop(read, []))
-
-    def _read_by(self, node: Expr) -> Symbol | bytes | Table | None:
-        """The variable or field name that a node reads, or the table that it reads any part of."""
-        if isinstance(node, Name):
-            return node.symbol
-        table = None
-        if isinstance(node, Index) and string_of(node.args[1]) is None:
-            table = self._values.of(node.args[0])
-        elif isinstance(node, Call) and node.args[1:] and self._values.of(node.args[0]) == "pairs":
-            table = self._values.of(node.args[1])
-        return table if isinstance(table, Table) else string_of(node)
 
     def _calls_in(self, function: Function) -> list[tuple[Call, Function]]:
         if function not in self._edges:

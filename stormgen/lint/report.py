@@ -25,13 +25,15 @@ def as_record(finding: Finding) -> dict[str, str | int | None]:
 def as_annotation(finding: Finding, workspace: Path) -> str:
     """A one-line workflow command. GitHub wants paths from the repository's root, `workspace`."""
     properties = {}
+    text = finding.message + (f"\nfix: {finding.hint}" if finding.hint else "")
     if place := finding.place:
         path = Path(os.path.abspath(place.file))
         inside = path.is_relative_to(workspace)
         properties["file"] = path.relative_to(workspace).as_posix() if inside else place.file
         if place.line:
             properties["line"] = str(place.line)
+        # GitHub shows only ten annotations a step on their lines, and the rest only in its log.
+        text = f"{place._replace(file=properties['file'])}: {text}"
     properties["title"] = f"stormgen {finding.rule}"
     listed = ",".join(f"{key}={value.translate(_IN_PROPERTY)}" for key, value in properties.items())
-    text = finding.message + (f"\nfix: {finding.hint}" if finding.hint else "")
     return f"::{finding.severity} {listed}::{text.translate(_IN_MESSAGE)}"

@@ -85,12 +85,9 @@ class Values:
         self._index = index
         self._known: dict[object, Value] = {}
         self._stores_by_table: dict[bytes | None, dict[Value, list[Expr]]] = {}
-        environments = [s for s in (*index.reads, *index.stores) if s.name == "_ENV"]
-        self.uses_environment = bool(environments)
-        self._env_is_replaced = any(s.local or s in index.stores for s in environments)
-        self._env_may_be_written = self.uses_environment and self._may_assign_through(
-            environments[0]
-        )
+        environment = next((s for s in index.reads if s.name == "_ENV" and not s.local), None)
+        self.uses_environment = environment is not None
+        self._env_may_be_written = environment is not None and self._may_assign_through(environment)
 
     def _may_assign_through(self, environment: Symbol) -> bool:
         """Whether `_ENV` is used for anything but reading a global."""
@@ -177,8 +174,6 @@ class Values:
             function, position = index.parameters[symbol]
             passed = [nth(arguments(call), position) for call in self.callers(function) or ()]
             return _common_value(self._of_each((passed or [ANYTHING]) + stores), True)
-        if not symbol.local and self._env_is_replaced:
-            return UNKNOWN
         if name == "_ENV" and not symbol.local:
             return name
         if not all(_fails_while_nil(store, symbol) for store in stores) or symbol.local:

@@ -1,12 +1,13 @@
 """What the sandbox observes of a script, beside its outputs."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from stormgen.base.errors import Place
 from stormgen.base.game import API, CHANNELS
 from stormgen.base.source import Source
 from stormgen.sandbox.runtime import from_lua
-from stormgen.sandbox.text import place_of
+from stormgen.sandbox.text import place_of, to_bytes, to_text
 
 
 class Call(NamedTuple):
@@ -36,9 +37,22 @@ def read_call(call: Any) -> Call:
     return Call(name.decode(), tuple(from_lua(call[3 + i], 0) for i in range(count)))
 
 
+def read_calls(row: Sequence[Any]) -> tuple[list[Call], list[int]]:
+    """The calls in a row that host/single.lua made, and their lines."""
+    values = [each if type(each) in (float, int) else from_lua(each, 0) for each in row]
+    calls, lines, at = [], [], 0
+    while at < len(values):
+        line, name, count = values[at : at + 3]
+        at += 3 + count
+        calls.append(Call(name, tuple(values[at - count : at])))
+        lines.append(line)
+    return calls, lines
+
+
 def read_fault(source: Source, fault: Any, tick: int) -> Fault:
     """A fault as the host noted it."""
     kind, subject, detail = (from_lua(fault[key]) for key in (b"kind", b"subject", b"detail"))
+    subject = to_text(to_bytes(str(subject)))  # a label may hold any bytes
     if kind == "channel":
         message = f"{subject} is given channel {detail}, outside 1..{CHANNELS}"
     elif kind == "arguments":
@@ -49,4 +63,4 @@ def read_fault(source: Source, fault: Any, tick: int) -> Fault:
         message = f"{detail} finds no property labelled '{subject}'"
     else:
         message = f"output number {subject} is {'NaN' if kind == 'nan' else 'infinite'}"
-    return Fault(kind, message, place_of(source, fault[b"line"]), str(subject), tick)
+    return Fault(kind, message, place_of(source, fault[b"line"]), subject, tick)

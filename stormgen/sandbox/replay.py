@@ -18,6 +18,7 @@ class RecordedRun:
         self._runtime, self._source, self.table = runtime, source, table
         self.seed: int = table[b"seed"]  # of math.random
         self.is_at_rest = bool(table[b"at_rest"])
+        self.has_failed = bool(table[b"failure"])
         self.is_cut_short = bool(table[b"cut"])  # its last event took too long, and was stopped
         self.is_endless = bool(table[b"endless"])  # ...and no input or property is to blame
 

@@ -1,5 +1,6 @@
 """A Lua 5.3 state with the host's modules in it, and its failures as stormgen's errors."""
 
+import re
 from array import array
 from collections.abc import Mapping
 from functools import cache
@@ -9,31 +10,29 @@ from typing import Any
 from lupa.lua53 import LuaRuntime, lua_type
 
 from stormgen.base import game
-from stormgen.base.errors import StormgenError
+from stormgen.base.errors import Place, StormgenError
 from stormgen.base.source import Source
 from stormgen.sandbox.syntax import check_syntax
 from stormgen.sandbox.text import place_of, to_bytes, to_text
 
 Properties = Mapping[str, float | bool | str]
 
-# Limits for one callback. The count of instructions decides wherever it can, as it is the same
-# on every machine; the clock catches scripts whose instructions are slow.
+# Limits for one callback. They count and never time, so they are the same on every machine.
 STEP_LIMIT = 100_000_000
-SECOND_LIMIT = 1.5
 CALL_LIMIT = 200_000  # recorded calls: four for each pixel of the largest monitor
 MEMORY_LIMIT = 48 << 20  # bytes that a script may keep; twice that may be in use for a moment
 
 _HOST = Path(__file__).with_name("host")
-_read = cache(Path.read_bytes)
 _CORE = ("guard", "order", "patterns", "library", "game")
 
 _LOADER = b"""
 function load_host(text) return load(string.dump(assert(load(text)), true)) end
-return function(name, text)
-  package.loaded[name] = package.loaded[name] or load_host(text)()
+return function(name, bytecode)
+  package.loaded[name] = package.loaded[name] or load(bytecode)()
   return require(name)
 end
 """
+_NAN_TEXT = re.compile(rb"-nan\b(\(ind\))?")  # as `..` writes it with some C libraries
 
 _RUNAWAYS = {
     b"time": (
@@ -67,20 +66,36 @@ class RunawayError(ScriptError):
     """The sandbox stopped a script that would not finish, or that took too much memory."""
 
     runaway = ""  # "time", "calls", "memory" or "recursion"
+    suspects: tuple[Place, ...] = ()  # the loops that were running, and where it was stopped
 
 
 def script_error(source: Source, failure: Any, callback: str = "", tick: int = 0) -> ScriptError:
     """The error for a failure that the guard described."""
-    place = place_of(source, failure[b"line"])
+    lines = [failure[b"line"]]
+    runaway = failure[b"runaway"]
+    if runaway in (b"time", b"calls"):
+        from stormgen.sandbox.loops import loops_around  # it needs the parser
+
+        lines = loops_around(source.text, [*failure[b"stack"].values()]) + lines
+    place = place_of(source, lines[0])
     error: ScriptError
-    if failure[b"runaway"]:
-        problem, hint = _RUNAWAYS[failure[b"runaway"]]
+    if runaway:
+        problem, hint = _RUNAWAYS[runaway]
         error = RunawayError(f"{callback or 'the script'} {problem}", place, hint)
-        error.runaway = failure[b"runaway"].decode()
+        error.runaway, error.suspects = runaway.decode(), tuple(map(source.place, lines))
     else:
         error = ScriptError(to_text(failure[b"message"]), place)
     error.callback, error.tick = callback, tick
     return error
+
+
+@cache
+def _bytecode(path: Path) -> Any:
+    """A host file without its line numbers, by which the guard tells it from a script."""
+    dump = LuaRuntime(encoding=None).eval(
+        "function(s) return string.dump(assert(load(s)), true) end"
+    )
+    return dump(path.read_bytes())
 
 
 class Runtime:
@@ -94,16 +109,19 @@ class Runtime:
         )
         self._load = self._lua.execute(_LOADER)
         api = {
-            name: {"callback": entry.callback, **dict.fromkeys(entry.counts, True)}
+            name: {
+                "callback": entry.callback,
+                "has_results": bool(entry.results),
+                "ignores_arguments": entry.ignores_arguments,
+                **dict.fromkeys(entry.counts, True),
+            }
             for name, entry in game.API.items()
         }
         self._lua.globals()[b"package"][b"loaded"][b"settings"] = self.to_lua(
             {
                 "steps": STEP_LIMIT,
-                "seconds": SECOND_LIMIT,
                 "calls": CALL_LIMIT,
                 "kilobytes": memory >> 10,
-                "large_heap": (MEMORY_LIMIT // 8 + allowance) >> 10,
                 "channels": game.CHANNELS,
                 "names": [*game.STANDARD, *game.API],
                 "api": api,
@@ -114,7 +132,7 @@ class Runtime:
 
     def module(self, name: str, folder: Path = _HOST) -> Any:
         """Load a trusted Lua file once, which later ones may `require`."""
-        return self._load(name.encode(), _read(folder / f"{name}.lua"))
+        return self._load(name.encode(), _bytecode(folder / f"{name}.lua"))
 
     def compile(self, source: Source) -> Any:
         """The script, ready to be started any number of times."""
@@ -131,8 +149,12 @@ class Runtime:
         if isinstance(value, dict):
             return self._lua.table_from({self.to_lua(k): self.to_lua(v) for k, v in value.items()})
         if isinstance(value, list | tuple):
-            return self._lua.table_from([self.to_lua(item) for item in value])
+            return self.list_of([self.to_lua(item) for item in value])
         return value
+
+    def list_of(self, items: list[Any]) -> Any:
+        """A Lua sequence of values that need no converting."""
+        return self._lua.table_from(items)
 
     def properties(self, properties: Properties) -> Any:
         """Property values as the game gives them: numbers are floats, of a channel's precision."""
@@ -144,13 +166,17 @@ class Runtime:
         )
 
 
+class Opaque(str):
+    """Stands for a value that is not copied, as in "<table>" and "<function>"."""
+
+
 def from_lua(value: Any, depth: int = 8) -> Any:
     """A copy of a Lua value: a sequence as a list, another table as a dict, a function by name."""
     if isinstance(value, bytes):
-        return to_text(value)
+        return _NAN_TEXT.sub(b"nan", value).decode("utf-8", "surrogateescape")
     kind = lua_type(value)
     if kind != "table" or not depth:
-        return f"<{kind}>" if kind else value
+        return Opaque(f"<{kind}>") if kind else value
     items = {from_lua(key, 0): from_lua(item, depth - 1) for key, item in value.items()}
     if all(index in items for index in range(1, len(items) + 1)):
         return [items[index] for index in range(1, len(items) + 1)]

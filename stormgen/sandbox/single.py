@@ -1,13 +1,14 @@
 """One Lua block in the mocked game, driven a callback at a time."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from stormgen.base.errors import StormgenError
 from stormgen.base.game import CHANNELS, Composite
 from stormgen.base.source import Source
+from stormgen.sandbox.hooks import Hooks, UsageWatcher, Used
 from stormgen.sandbox.packing import pack_composite, unpack_composite
-from stormgen.sandbox.records import Call, Fault, read_call, read_fault
+from stormgen.sandbox.records import Call, Fault, read_calls, read_fault
 from stormgen.sandbox.runtime import (
     Properties,
     RunawayError,
@@ -19,20 +20,15 @@ from stormgen.sandbox.runtime import (
 from stormgen.sandbox.text import as_source, to_bytes
 
 _T = TypeVar("_T")
-
-# By the full name of a game function, what to call with its arguments before it runs. A result
-# other than None stands in for the function's own. Strings are bytes.
-Hooks = Mapping[str, Callable[..., Any]]
-# A hook of this name is a new global. It gives back its first argument, unless that is a NaN
-# whose lowest 24 bits are unset: then it asks the hook, with the other arguments.
-NAN_HOOK = "stormgen_on_nan"
+_CALLS_A_ROW = 1000  # that cross from Lua at once
 
 
 class Sandbox:
     """A script as the game runs it. Making one runs the script's top level.
 
     A script's error raises ScriptError once. After it, as in the game, `tick` and `draw` do
-    nothing and the outputs stay as they were, until `reset`.
+    nothing and the outputs stay as they were, until `reset`. With `watch`, it also keeps `used`
+    and `call_lines`.
     """
 
     def __init__(
@@ -42,11 +38,13 @@ class Sandbox:
         seed: int = 0,
         *,
         hooks: Hooks | None = None,
+        watch: bool = False,
     ) -> None:
         self.source = as_source(script)
         self.properties = dict(properties or {})
         self.seed = seed
         self.hooks = dict(hooks or {})
+        self._watcher = UsageWatcher() if watch else None
         self.reset()
 
     def reset(self) -> None:
@@ -55,14 +53,22 @@ class Sandbox:
         self.steps = 0  # Lua instructions so far, roughly, the mocked API's included
         self.outputs = Composite()
         self.calls: list[Call] = []  # every recorded call so far, in order
+        self.call_lines: list[int] = []  # the line of the program that made each
         self.faults: list[Fault] = []  # each once for a line
         self.error: ScriptError | None = None
         self._numbers, self._booleans = [0.0] * CHANNELS, [False] * CHANNELS
         self._runtime = runtime = Runtime()
+        runtime.module("hooks")
         self._host = runtime.module("single")
         program = runtime.compile(self.source)
-        properties, hooks = runtime.properties(self.properties), runtime.to_lua(self.hooks)
-        self._run("", b"start", program, properties, self.seed, hooks)
+        self._properties = runtime.properties(self.properties)
+        hooks = runtime.to_lua({**(self._watcher.hooks if self._watcher else {}), **self.hooks})
+        self._run("", b"start", program, self._properties, self.seed, hooks, bool(self._watcher))
+
+    def set_property(self, label: str, value: float | bool | str) -> None:
+        """Change a property without a respawn. The script sees it when it next reads it."""
+        self.properties[label] = value
+        self._properties[to_bytes(label)] = self._runtime.properties({"": value})[b""]
 
     def tick(
         self,
@@ -84,9 +90,12 @@ class Sandbox:
                 self._run("onTick", b"tick", packed)
         return self.outputs
 
-    def draw(self, width: int = 96, height: int = 96) -> list[Call]:
-        """Run `onDraw` for a monitor of that many pixels (32 a block), and give its calls."""
-        return [] if self.error else self._run("onDraw", b"draw", int(width), int(height))
+    def draw(self, width: int = 96, height: int = 96, *, record: bool = True) -> list[Call]:
+        """Run `onDraw` for a monitor of that many pixels (32 a block), and give its calls.
+
+        Without `record`, those of `screen` are left out, which is faster.
+        """
+        return [] if self.error else self._run("onDraw", b"draw", int(width), int(height), record)
 
     def reply(self, port: int, request: str, reply: str | bytes) -> list[Call]:
         """Run `httpReply`, and give its calls."""
@@ -108,6 +117,11 @@ class Sandbox:
         return from_lua(self._host[b"global"](to_bytes(name)))
 
     @property
+    def used(self) -> Used:
+        """The channels that a watched script has used, in any of its spawns."""
+        return (self._watcher or UsageWatcher()).used()
+
+    @property
     def requests(self) -> list[tuple[Any, ...]]:
         """The port and path of each `async.httpGet` so far. Nothing is ever sent."""
         return [call.args for call in self.calls if call.name == "async.httpGet"]
@@ -118,15 +132,20 @@ class Sandbox:
         return [call.args[0] for call in self.calls if call.name == "debug.log"]
 
     def _run(self, callback: str, entry: bytes, *arguments: Any) -> list[Call]:
-        failure, recorded, fault_count, steps = self._host[entry](*arguments)
+        failure, call_count, fault_count, steps = self._host[entry](*arguments)
         self.steps += int(steps)
         if callback == "onTick":
             self.outputs = unpack_composite(self._host[b"outputs"]())
         for index in range(len(self.faults), fault_count):
             fault = self._runtime.game[b"faults"][index + 1]
             self.faults.append(read_fault(self.source, fault, self.ticks))
-        ran_away = failure and failure[b"runaway"]
-        calls = [read_call(call) for call in recorded.values()] if recorded and not ran_away else []
+        calls = []
+        if not (failure and failure[b"runaway"]):
+            for first in range(1, call_count + 1, _CALLS_A_ROW):
+                row = self._host[b"calls"](first, min(first + _CALLS_A_ROW - 1, call_count))
+                some, lines = read_calls(row)
+                calls += some
+                self.call_lines += lines if self._watcher else ()
         self.calls += calls
         if failure:
             self.error = script_error(self.source, failure, callback, self.ticks)

@@ -28,7 +28,7 @@ class Exploration:
         self.source = source
         self.runtime = runtime = Runtime()
         runtime.compile(source)
-        for name in ("bytecode", "tracer", "timers", "values", "steering", "properties"):
+        for name in ("bytecode", "tracer", "timers", "values", "steering", "texts", "properties"):
             runtime.module(name, _HOST)
         runtime.module("replay")
         options = runtime.to_lua({"effort": effort, "seed": seed, "realistic": realistic})
@@ -61,8 +61,17 @@ class Exploration:
 
     @property
     def ticks(self) -> int:
-        """How many ticks have run, in all."""
+        """How many ticks the script has finished, in all."""
         return int(self._explorer[b"ticks"])
+
+    @property
+    def has_run(self) -> bool:
+        """Whether the script has ever finished a callback of its own."""
+        return bool(self._explorer[b"has_run"])
+
+    def got_past(self, stuck: RecordedRun) -> bool:
+        """Whether any run has gone on beyond the point at which this one was stopped."""
+        return bool(self._explorer[b"got_past"](stuck.table))
 
     def reached(self) -> float:
         """The share of the lines with code that the steered runs have reached."""

@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from stormgen import optimize
-from stormgen.base.errors import Place, StormgenError
+from stormgen.base.errors import Place, StormgenError, counted
 from stormgen.base.game import Composite
+from stormgen.base.rules import Level
 from stormgen.base.source import Source
 from stormgen.sandbox import check_syntax
-from stormgen.verify.side_by_side import SideBySide, compare
+from stormgen.verify.side_by_side import SideBySide
 
 
 class Minified(NamedTuple):
@@ -18,21 +19,45 @@ class Minified(NamedTuple):
     text: str
     optimized: optimize.Optimized
     reached: float  # the share of the source's lines that the comparison ran
-    ticks: int  # how many ticks it compared
+    ticks: int  # how many ticks it compared; 0 if the source never got through a callback
     left_out: tuple[str, ...] = ()  # passes that were at fault on this script
     fault: str = ""  # what went wrong with them in
     unfinished: Place | None = None  # where the source was stopped, on some inputs only
+    obstacle: str = ""  # the source's error, if it left nothing to compare
+
+    @property
+    def verdict(self) -> str:
+        """What the comparison showed, in a sentence."""
+        if not self.ticks:
+            return "not verified: nothing was compared"
+        return (
+            f"verified against the source over {counted(self.ticks, 'tick')}, "
+            f"which reached {int(100 * self.reached)}% of its lines"
+        )
+
+    @property
+    def warnings(self) -> dict[str, str]:
+        """By rule, what to tell the user if nothing was compared, or if passes were left out."""
+        warnings = {}
+        if not self.ticks:
+            warnings["not-compared"] = (
+                "nothing was compared, because the script stopped on every input and property "
+                f"that was tried: {self.obstacle}\n"
+                "  fix: if it needs its properties, give them in its table in stormgen.toml "
+                '(`stormgen init` writes one), as in properties = { "Colour" = "0,128,255" }'
+            )
+        if self.left_out:
+            warnings["optimizer"] = (
+                f"left out {', '.join(self.left_out)}, because {self.fault}\n"
+                "  The result may be larger than it need be. "
+                "This is a fault in stormgen: please report it with the script."
+            )
+        return warnings
 
     @property
     def warning(self) -> str:
-        """What to tell the user if passes were left out."""
-        if not self.left_out:
-            return ""
-        return (
-            f"left out {', '.join(self.left_out)}, because {self.fault}\n"
-            "  The result is verified, but may be larger than it need be. "
-            "This is a fault in stormgen: please report it with the script."
-        )
+        """All of those in one text."""
+        return self.warnings.get("optimizer", "")
 
 
 class _Failure(NamedTuple):
@@ -45,14 +70,18 @@ def minify_source(
     *,
     properties: Mapping[str, Any] = {},
     runs: Sequence[Sequence[Composite]] = (),
+    severities: Mapping[str, Level] = {},
 ) -> Minified:
     """Optimize and verify. A pass that crashes, or changes what the script does, is left out.
 
     `runs` are input sequences to compare on, besides those that are steered by the script.
+    An endless loop is refused, unless its line or `severities` make `runaway` less than an error.
     """
     check_syntax(source)
+    may_run_away = severities.get("runaway", "error") != "error"
     if b"@section" in source.text:
         from stormgen.linker.unused import remove_unused_sections
+        from stormgen.verify.side_by_side import compare
 
         lean = remove_unused_sections(source)
         if lean != source:
@@ -60,7 +89,9 @@ def minify_source(
             source = source if differs else lean
 
     def attempt(skip: frozenset[str]) -> Minified | _Failure:
-        side_by_side = SideBySide(source, properties=properties, runs=runs).start()
+        side_by_side = SideBySide(
+            source, properties=properties, runs=runs, may_run_away=may_run_away
+        ).start()
         try:
             optimized = optimize.optimize(source.text, skip)
         except Exception as error:  # whatever a pass raises, the others may still do the job
@@ -69,9 +100,15 @@ def minify_source(
         if comparison.difference:
             cause = f"the result differed from the source: {comparison.difference}"
             return _Failure(cause, optimized.used)
-        _, reached, ticks, unfinished = comparison
-        left_out = tuple(sorted(skip))
-        return Minified(optimized.text, optimized, reached, ticks, left_out, "", unfinished)
+        return Minified(
+            optimized.text,
+            optimized,
+            comparison.reached,
+            comparison.ticks,
+            tuple(sorted(skip)),
+            unfinished=comparison.unfinished,
+            obstacle=comparison.obstacle,
+        )
 
     skip: frozenset[str] = frozenset()
     fault = ""

@@ -55,5 +55,5 @@ def test_an_annotation_is_one_escaped_line_with_a_path_from_the_workspace(tmp_pa
     finding = Finding("rule", "warning", "100%\r\n::error::x", Place("a,b%.lua", 3), "do: this")
     assert as_annotation(finding, tmp_path) == (
         "::warning file=sub/a%2Cb%25.lua,line=3,title=stormgen rule"
-        "::100%25%0D%0A::error::x%0Afix: do: this"
+        "::sub/a,b%25.lua:3: 100%25%0D%0A::error::x%0Afix: do: this"
     )

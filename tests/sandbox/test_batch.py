@@ -47,7 +47,7 @@ def test_an_error_stops_only_its_instance():
     assert {index: error.tick for index, error in batch.errors.items()} == {1: 2}
 
 
-def test_a_runaway_ends_the_whole_fleet(monkeypatch):
+def test_a_runaway_ends_the_whole_batch(monkeypatch):
     monkeypatch.setattr(runtime, "STEP_LIMIT", 100_000)
     with pytest.raises(RunawayError):
         SandboxBatch("function onTick() while true do end end", 50, inputs=[]).tick(b"")
@@ -74,9 +74,8 @@ def test_a_change_to_a_library_stays_in_its_instance(change, read):
     assert list(array("f", rows)) == [1, 1, 1]
 
 
-def test_the_clock_stops_slow_instructions_in_a_fleet(monkeypatch):
-    monkeypatch.setattr(runtime, "SECOND_LIMIT", 0.05)
-    monkeypatch.setattr(runtime, "STEP_LIMIT", 2**62)
+def test_slow_instructions_are_stopped_in_a_batch(monkeypatch):
+    monkeypatch.setattr(runtime, "STEP_LIMIT", 1_000_000)
     script = "function onTick() local s = ('x'):rep(1e4) while true do s:upper() end end"
     with pytest.raises(RunawayError, match="onTick runs for too long"):
         SandboxBatch(script, 50, inputs=[]).tick(b"")

@@ -6,6 +6,7 @@ import pytest
 
 from stormgen.base.errors import StormgenError
 from stormgen.sandbox import Call, Sandbox, ScriptError
+from stormgen.sandbox.runtime import Opaque
 
 ABSENT = (
     "print pcall xpcall error assert select setmetatable getmetatable rawget rawset rawequal "
@@ -220,6 +221,49 @@ def test_after_an_error_only_http_replies_run_until_a_respawn():
     assert sandbox.reply(80, "/a", "b") == [Call("debug.log", ("80 /a b",))]
     sandbox.reset()
     assert sandbox.tick().numbers[0] == 1
+
+
+def test_the_count_is_tested_before_the_callback():
+    assert ticked("screen.drawLine(1)").faults[0].kind == "arguments"
+
+
+def test_three_screen_functions_take_any_arguments_and_sizes_are_floats():
+    body = "screen:drawClear() debug.log(screen:getWidth() .. 'x' .. screen.getHeight(1, 2))"
+    sandbox = Sandbox(f"function onDraw() {body} end")
+    assert [call.name for call in sandbox.draw(96, 32)] == ["screen.drawClear", "debug.log"]
+    assert (sandbox.logs, sandbox.faults) == (["96.0x32.0"], [])
+
+
+def test_a_nan_is_spelt_the_same_on_every_system():
+    shown = "'V ' .. x, tostring(x), ('%5.1f|%s'):format(x, x), #tostring(x)"
+    for nan in ("0 / 0", "-(0 / 0)"):
+        assert Sandbox(f"x = {nan} x = {{{shown}}}").variable("x") == [
+            "V nan",
+            "nan",
+            "  nan|nan",
+            3,
+        ]
+
+
+def test_a_calls_arguments_lose_nothing():
+    sandbox = Sandbox("function onDraw() screen.drawText(nil, {}, '\\xB0<table>') end")
+    [(_, (missing, table, text))] = sandbox.draw()
+    assert (missing, type(table), type(text)) == (None, Opaque, str)
+    assert text.encode(errors="surrogateescape") == b"\xb0<table>"
+
+
+def test_a_watched_script_shows_what_it_uses_and_where_it_calls():
+    body = "output.setBool(4, input.getNumber(2.5) > property.getNumber('a'))\ndebug.log(1)"
+    sandbox = Sandbox(f"function onTick() {body} end", watch=True)
+    sandbox.tick()
+    assert (sandbox.used, sandbox.call_lines) == (((2,), (), (), (4,)), [2])
+
+
+def test_a_property_can_change_and_a_draw_can_go_unrecorded():
+    sandbox = Sandbox("function onDraw() screen.drawClear() debug.log(property.getNumber('a')) end")
+    sandbox.set_property("a", 2)
+    assert sandbox.draw(record=False) == [Call("debug.log", (2,))]
+    assert len(sandbox.draw()) == 2
 
 
 def test_a_hook_sees_a_call_and_may_answer_it():

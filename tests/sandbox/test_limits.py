@@ -90,11 +90,23 @@ def test_a_runaway_is_stopped_and_named(short_limits, body, runaway):
     assert caught.value.message.startswith("onTick ") and caught.value.hint
 
 
-def test_the_clock_stops_slow_instructions(monkeypatch):
-    monkeypatch.setattr(runtime, "SECOND_LIMIT", 0.05)
-    monkeypatch.setattr(runtime, "STEP_LIMIT", 2**62)
-    with pytest.raises(RunawayError, match="the script runs for too long"):
-        Sandbox("local s = ('x'):rep(1e5) while true do s:upper() end")
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while true do s:upper() end",
+        "while true do x = s .. s end",
+        "local other = s:sub(2) .. 'x' while s == other do end",
+        "while true do s:find('y', 1, true) end",
+        "local t = {s:byte(1, -1)} while true do table.unpack(t) end",
+    ],
+)
+def test_slow_instructions_count_for_more(short_limits, loop):
+    counted = Sandbox(
+        f"s = ('x'):rep(1e5) n = 0 function onTick() local s = s {loop[:-3]} n = n + 1 end end"
+    )
+    with pytest.raises(RunawayError, match="onTick runs for too long"):
+        counted.tick()
+    assert counted.variable("n") < 50_000  # the instructions alone would allow far more
 
 
 def test_the_limits_are_for_one_callback_and_for_what_is_kept(short_limits):

@@ -2,14 +2,21 @@
 --
 -- The API's functions are shared by every instance of a script, and act on the one that is
 -- running. Host code never calls string methods, which are the running script's to replace.
+--
+-- Some of what is mocked here is unsure, and a minified script must not rely on it. A comparison
+-- therefore records each call that depends on such a fact, and makes some instances `contrary`:
+-- in those, the unsure facts are false.
 local select, type, tonumber, pack, unpack = select, type, tonumber, string.pack, string.unpack
+local math_type = math.type
 local guard, order, library = require "guard", require "order", require "library"
 local settings = require "settings"
 local string_methods = getmetatable("")
 
 local game = {
   calls = {}, -- {name, argument count, arguments...} for each recorded call; nil to record none
-  records_map = true,
+  records_map = true, records_screen = true,
+  records_unsure = false,
+  records_lines = false, -- each call's `line`
   faults = nil, -- set to a table to collect {kind, line, subject, detail}, once for each line
   bits_read = 0, -- the boolean inputs that any instance has read
 }
@@ -34,24 +41,52 @@ local function note(kind, subject, detail, line)
   end
 end
 
--- Raises the game's error in the wrong callback. False if the game would ignore the call.
-local function accepts(name, count)
-  local entry = settings.api[name]
-  local callback = entry.callback
-  if callback and callback ~= (input_bits and "onTick" or width and "onDraw") then
+local function record(call)
+  local calls = game.calls
+  if not calls then return end
+  if game.records_lines then call.line = guard.line() end
+  calls[#calls + 1] = call
+  if #calls > settings.calls then error {runaway = "calls"} end
+end
+
+local function record_unsure(name, ...)
+  if game.records_unsure then record {name, select("#", ...), ...} end
+end
+
+-- False if the game would ignore the call. Raises the game's error in the wrong callback.
+local function accepts(name, ...)
+  local entry, count = settings.api[name], select("#", ...)
+  if not entry[count] then
+    record_unsure(name, ...)
+    if not entry.ignores_arguments then
+      note("arguments", name, count)
+      return false
+    end
+  end
+  local callback, now = entry.callback, input_bits and "onTick" or width and "onDraw"
+  if not callback or callback == now then return true end
+  if now or not current.contrary then
     error("attempting to use " .. string.match(name, "%a+") .. " function outside " .. callback, 0)
   end
-  if entry[count] then return true end
-  note("arguments", name, count)
-  return false
+  return entry.has_results
 end
 
 local function to_number(value) return tonumber(value or 0) or 0 end
 
 local function to_channel(name, index)
-  local channel = to_number(index) // 1
+  local channel = current.contrary and -(-to_number(index) // 1) or to_number(index) // 1
   if BITS[channel] then return channel end
   note("channel", name, order.tostring(index))
+end
+
+local function as_float(value) return math_type(value) and value + 0.0 or value end
+
+-- The channel, if any, of a write whose arguments are not the usual ones.
+local function unusual_write(name, ...)
+  if not accepts(name, ...) then return end
+  local channel, value = ...
+  record_unsure(name, as_float(channel), as_float(value))
+  return to_channel(name, channel)
 end
 
 local api = {}
@@ -60,9 +95,7 @@ local api = {}
 api["input.getNumber"] = function(...)
   local value = inputs[...]
   if value and select("#", ...) == 1 then return value end
-  if accepts("input.getNumber", select("#", ...)) then
-    return inputs[to_channel("input.getNumber", ...)] or 0.0
-  end
+  if accepts("input.getNumber", ...) then return inputs[to_channel("input.getNumber", ...)] or 0.0 end
 end
 
 api["input.getBool"] = function(...)
@@ -71,19 +104,18 @@ api["input.getBool"] = function(...)
     game.bits_read = game.bits_read | bit
     return input_bits & bit ~= 0
   end
-  if accepts("input.getBool", select("#", ...)) then
-    return input_bits & (BITS[to_channel("input.getBool", ...)] or 0) ~= 0
+  if accepts("input.getBool", ...) then
+    return (input_bits or 0) & (BITS[to_channel("input.getBool", ...)] or 0) ~= 0
   end
 end
 
 -- Outputs are rounded to float32 by whoever reads them.
 api["output.setNumber"] = function(...)
   local channel, value = ...
-  if not (outputs[channel] and select("#", ...) == 2) then
-    channel = accepts("output.setNumber", select("#", ...)) and to_channel("output.setNumber", channel)
+  if not (outputs[channel] and select("#", ...) == 2 and math_type(value)) then
+    channel, value = unusual_write("output.setNumber", ...), to_number(value)
     if not channel then return end
   end
-  value = value and tonumber(value) or 0
   if not (value < FLOAT32_OVERFLOW and value > -FLOAT32_OVERFLOW) then
     value = value == value and value * math.huge or NAN
     if game.faults then
@@ -96,8 +128,8 @@ end
 
 api["output.setBool"] = function(...)
   local channel, on = ...
-  if not (outputs[channel] and select("#", ...) == 2) then
-    channel = accepts("output.setBool", select("#", ...)) and to_channel("output.setBool", channel)
+  if not (outputs[channel] and select("#", ...) == 2 and (on == true or on == false)) then
+    channel = unusual_write("output.setBool", ...)
     if not channel then return end
   end
   current.bits = on and current.bits | BITS[channel] or current.bits & ~BITS[channel]
@@ -106,7 +138,7 @@ end
 for name, missing in next, {getNumber = 0.0, getBool = false, getText = ""} do
   local full_name, kind = "property." .. name, type(missing)
   api[full_name] = function(...)
-    if not accepts(full_name, select("#", ...)) then return end
+    if not accepts(full_name, ...) then return end
     local label = ...
     if type(label) ~= "string" then label = order.tostring(label) end
     local value = current.property(label, kind)
@@ -117,24 +149,17 @@ for name, missing in next, {getNumber = 0.0, getBool = false, getText = ""} do
 end
 
 api["screen.getWidth"] = function(...)
-  if accepts("screen.getWidth", select("#", ...)) then return width end
+  if accepts("screen.getWidth", ...) then return width or 0 end
 end
 
 api["screen.getHeight"] = function(...)
-  if accepts("screen.getHeight", select("#", ...)) then return height end
-end
-
-local function record(call)
-  local calls = game.calls
-  if not calls then return end
-  calls[#calls + 1] = call
-  if #calls > settings.calls then error {runaway = "calls"} end
+  if accepts("screen.getHeight", ...) then return width and height or 0 end
 end
 
 -- The map is taken to be `zoom` kilometres wide, with north up.
 local function map_function(name, convert)
   api[name] = function(...)
-    if not accepts(name, select("#", ...)) then return end
+    if not accepts(name, ...) then return end
     local values = {...}
     for i = 1, 7 do values[i] = to_number(values[i]) + 0.0 end
     if game.records_map then record {name, 7, ...} end
@@ -154,7 +179,9 @@ end)
 for name, entry in next, settings.api do
   api[name] = api[name] or function(...)
     local count = select("#", ...)
-    if width and entry[count] or accepts(name, count) then record {name, count, ...} end
+    if (width and entry[count] or accepts(name, ...)) and (game.records_screen or not entry.callback) then
+      record {name, count, ...}
+    end
   end
 end
 
@@ -219,20 +246,39 @@ function game.instance(property, seed, reached)
   }
 end
 
+-- Makes an instance contrary, before its top level has run. It then has functions that we do not
+-- know of, its monitor's size is an integer, and the other unsure cases above go the other way.
+function game.make_contrary(instance)
+  local function stand_in(name) return function(...) record_unsure(name, ...) end end
+  local env = instance.env
+  instance.contrary, env.utf8, env.math.pow = true, {}, stand_in "math.pow"
+  for _, home in ipairs {"input", "output", "property", "screen", "map", "async", "debug", "utf8"} do
+    local unknown = {}
+    setmetatable(env[home], {__index = function(_, field)
+      if type(field) ~= "string" then return nil end
+      unknown[field] = unknown[field] or stand_in(home .. "." .. field)
+      return unknown[field]
+    end})
+  end
+end
+
 -- The rest must be called within guard.run.
 
 local function enter(instance)
-  current, order.owner, string_methods.__index, guard.steps = instance, instance, instance.string, 0
+  current, order.owner, string_methods.__index = instance, instance, instance.string
+  guard.steps, guard.allocated = 0, 0
   inputs, outputs, input_bits, width = NOTHING, NOTHING, nil, nil
 end
 
 function game.start(instance, program)
   enter(instance)
+  not_finite = nil -- of an instance that failed in a tick
   program(instance.env)()
 end
 
 function game.tick(instance, numbers, bits)
-  current, order.owner, string_methods.__index, guard.steps = instance, instance, instance.string, 0
+  current, order.owner, string_methods.__index = instance, instance, instance.string
+  guard.steps, guard.allocated = 0, 0
   inputs, outputs, input_bits, width = numbers, instance.outputs, bits, nil
   local callback = instance.env.onTick
   if type(callback) == "function" then callback() end
@@ -248,6 +294,7 @@ end
 function game.draw(instance, w, h)
   enter(instance)
   width, height = w, h
+  if not instance.contrary then width, height = w + 0.0, h + 0.0 end
   local callback = instance.env.onDraw
   if type(callback) == "function" then callback() end
 end

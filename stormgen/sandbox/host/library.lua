@@ -5,10 +5,11 @@ local order, patterns, charge = require "order", require "patterns", require("gu
 local native = {
   format = string.format, rep = string.rep, random = math.random, randomseed = math.randomseed,
   insert = table.insert, remove = table.remove, move = table.move, sort = table.sort,
+  unpack = table.unpack, concat = table.concat, byte = string.byte,
 }
 
 local library = {pairs = order.pairs, next = order.next, tostring = order.tostring}
-for name, replacement in next, patterns do library["string." .. name] = replacement end
+for name, replacement in next, patterns.searches do library["string." .. name] = replacement end
 
 local function number(value) return (tonumber(value or 0) or 0) + 0.0 end
 
@@ -17,13 +18,15 @@ local function charge_loop(turns)
   if turns > 1000 then charge(turns) end
 end
 
+-- Writes no address, and no sign of a NaN.
 library["string.format"] = function(...)
   local text = native.format(...)
-  if not find(text, ": ", 1, true) then return text end -- no "table: 0x..." in it
+  if not (find(text, ": ", 1, true) or find(text, "[nN][aA][nN]")) then return text end
   local values = table.pack(...)
   for i = 2, values.n do
     local kind = type(values[i])
     if kind == "table" or kind == "function" then values[i] = order.tostring(values[i]) end
+    if values[i] ~= values[i] then values[i] = math.abs(values[i]) end
   end
   return native.format(table.unpack(values, 1, values.n))
 end
@@ -38,6 +41,25 @@ library["table.move"] = function(...)
   local _, first, last = ...
   charge_loop(4 * (number(last) - number(first)))
   return native.move(...)
+end
+
+local function counted(...)
+  charge_loop(select("#", ...))
+  return ...
+end
+
+library["table.unpack"] = function(...) return counted(native.unpack(...)) end
+
+library["string.byte"] = function(...)
+  local _, _, last = ...
+  if last then return counted(native.byte(...)) end
+  return native.byte(...)
+end
+
+library["table.concat"] = function(...)
+  local t = ...
+  if type(t) == "table" then charge_loop(#t) end
+  return native.concat(...)
 end
 
 -- A sparse table can have a length in the trillions.

@@ -1,6 +1,7 @@
 -- `pairs`, `next` and `tostring` that do not depend on addresses or on Lua's hash seed.
 --
 -- Keys come in ascending order: numbers, strings, false, true, then tables and functions.
+-- The guard counts these instructions too, so their number must not depend on Lua's own order.
 local next, type, sort, format = next, type, table.sort, string.format
 local native = {next = next, pairs = pairs, tostring = tostring}
 
@@ -22,9 +23,11 @@ local function serial(object)
 end
 
 function order.tostring(...)
-  local kind = type((...) or false)
+  local value = ...
+  if value ~= value then return "nan" end -- C libraries spell it in different ways
+  local kind = type(value)
   if kind ~= "table" and kind ~= "function" then return native.tostring(...) end
-  return format("%s: 0x%08x", kind, serial((...)))
+  return format("%s: 0x%08x", kind, serial(value))
 end
 
 -- What a value holds, as text. It leaves out field names, which minifying may change.
@@ -50,16 +53,22 @@ end
 -- Lua does not say which of two tables is older, so new ones are numbered by what they hold,
 -- and functions by their line and the values that they captured.
 local function sort_objects(objects, holder)
-  local serials, unnumbered, texts = order.owner.serials, {}, {}
+  local serials, texts, by_text = order.owner.serials, {}, {}
   for _, object in ipairs(objects) do
     if not serials[object] then
-      unnumbered[#unnumbered + 1] = object
-      texts[object] = contents(holder[object], 2) .. "=" .. contents(object, 3)
+      local text = contents(holder[object], 2) .. "=" .. contents(object, 3)
+      if not by_text[text] then by_text[text], texts[#texts + 1] = {}, text end
+      table.insert(by_text[text], object)
     end
   end
-  sort(unnumbered, function(a, b) return texts[a] < texts[b] end)
-  for _, object in ipairs(unnumbered) do serial(object) end
-  sort(objects, function(a, b) return serials[a] < serials[b] end)
+  sort(texts)
+  for _, text in ipairs(texts) do
+    for _, object in ipairs(by_text[text]) do serial(object) end
+  end
+  local numbers, by_number = {}, {}
+  for i, object in ipairs(objects) do numbers[i], by_number[serials[object]] = serials[object], object end
+  sort(numbers)
+  for i, number in ipairs(numbers) do objects[i] = by_number[number] end
 end
 
 local function sorted_keys(t)
@@ -94,13 +103,13 @@ end
 local function keys_of(t)
   local position = positions[t]
   if not position then return index(t) end
-  local count = 0
+  local count, is_stale = 0, false
   for key in next, t do
-    if not position[key] then return index(t) end
     count = count + 1
+    if not position[key] then is_stale = true end
   end
   local keys = key_lists[t]
-  return #keys > 2 * count + 8 and index(t) or keys
+  return (is_stale or #keys > 2 * count + 8) and index(t) or keys
 end
 
 -- Where `key` belongs among the keys of `t`, though it may have been cleared since.
@@ -129,13 +138,18 @@ function order.next(...)
   return nil
 end
 
+local in_place = {} -- whether a key was in its place, and whether one was not
+
+-- Whether Lua's own order is 1, 2, 3... The loop has no branch, to keep its count steady.
 local function is_sequence(t)
+  if t[1] == nil then return next(t) == nil end
   local count = 0
+  in_place[false] = false
   for key in next, t do
     count = count + 1
-    if key ~= count then return false end
+    in_place[key == count] = true
   end
-  return true
+  return not in_place[false]
 end
 
 function order.pairs(...)

@@ -8,6 +8,8 @@ local native = {find = find, match = string.match, gmatch = string.gmatch, gsub 
 local charge = require("guard").charge
 
 local SAFE_STEPS = 2e6 -- a few milliseconds of Lua's matcher
+local MATCHER_STEPS_A_STEP = 500 -- of the worst case, which few searches come near
+local MOST_PARSED = 200 -- patterns to keep
 local QUANTIFIERS = {["*"] = true, ["+"] = true, ["-"] = true, ["?"] = true}
 
 -- Where the character or set that starts at `at` ends, or nil if it is malformed.
@@ -42,9 +44,9 @@ local function parse_item(pattern, at)
   if not last then return nil end
   local class, quantifier = sub(pattern, at, last), sub(pattern, last + 1, last + 1)
   if class == "$" then class = "%$" end
-  if not QUANTIFIERS[quantifier] then return {kind = "once", test = "^" .. class}, last + 1 end
+  if not QUANTIFIERS[quantifier] then return {kind = "once", class = class, test = "^" .. class}, last + 1 end
   local test = "^" .. class .. (quantifier == "?" and "?" or quantifier == "-" and "" or "*")
-  return {kind = quantifier, test = test}, last + 2
+  return {kind = quantifier, class = class, test = test}, last + 2
 end
 
 -- A pattern's items. Matching at one place takes at most `factor * length ^ degree` steps.
@@ -121,17 +123,29 @@ local function start_of(text, init)
   return at < 0 and math.max(#text + at + 1, 1) or math.max(at, 1)
 end
 
-local parsed = {[true] = {}, [false] = {}}
-for _, known in next, parsed do setmetatable(known, {__mode = "v"}) end
+local patterns = {
+  parse = parse,
+  searches = {}, -- by name
+  listener = nil, -- hears (text, pattern, whether the search repeats)
+}
+local parsed, parsed_count = nil, MOST_PARSED
+
+local function items_of(pattern, may_anchor)
+  if parsed_count == MOST_PARSED then parsed, parsed_count = {[true] = {}, [false] = {}}, 0 end
+  local known = parsed[may_anchor]
+  if not known[pattern] then known[pattern], parsed_count = parse(pattern, may_anchor), parsed_count + 1 end
+  return known[pattern]
+end
 
 -- Follows the search for up to `matches` matches, unless it is sure to be short.
 local function rehearse(text, pattern, init, matches, may_anchor)
   if type(text) == "number" then text = tostring(text) end
   if type(text) ~= "string" or type(pattern) ~= "string" then return end
-  local items = parsed[may_anchor][pattern] or parse(pattern, may_anchor)
-  parsed[may_anchor][pattern] = items
+  if patterns.listener then patterns.listener(text, pattern, matches > 1) end
+  local items = items_of(pattern, may_anchor)
   local degree = items.anchored and items.degree or items.degree + 1
-  if items.factor * (#text + 1) ^ degree <= SAFE_STEPS then return end
+  local worst = items.factor * (#text + 1) ^ degree
+  if worst <= SAFE_STEPS then return charge(worst // MATCHER_STEPS_A_STEP) end
   local at, from, to = start_of(text, init), {}, {}
   while at <= #text + 1 and matches > 0 do
     local stop = attempt(text, items, 1, at, from, to)
@@ -143,6 +157,8 @@ end
 
 local function rehearse_plain(text, needle, init)
   if type(text) ~= "string" or type(needle) ~= "string" then return end
+  if patterns.listener then patterns.listener(text, "%d+" .. native.gsub(needle, "%p", "%%%0") .. "%d+") end
+  charge(#text // MATCHER_STEPS_A_STEP)
   if #needle <= 16 or #text * #needle <= SAFE_STEPS * 16 then return end
   local head, at = sub(needle, 1, 16), start_of(text, init) - 1
   repeat
@@ -150,27 +166,25 @@ local function rehearse_plain(text, needle, init)
   until not at or sub(text, at, at + #needle - 1) == needle
 end
 
-local patterns = {}
-
-function patterns.find(...)
+function patterns.searches.find(...)
   local text, pattern, init, plain = ...
   if plain then rehearse_plain(text, pattern, init) else rehearse(text, pattern, init, 1, true) end
   return native.find(...)
 end
 
-function patterns.match(...)
+function patterns.searches.match(...)
   local text, pattern, init = ...
   rehearse(text, pattern, init, 1, true)
   return native.match(...)
 end
 
-function patterns.gmatch(...)
+function patterns.searches.gmatch(...)
   local text, pattern = ...
   rehearse(text, pattern, 1, math.huge, false)
   return native.gmatch(...)
 end
 
-function patterns.gsub(...)
+function patterns.searches.gsub(...)
   local text, pattern, replacement, most = ...
   rehearse(text, pattern, 1, tonumber(most or "") or math.huge, true)
   if type(replacement) == "string" and #replacement > 100 and type(text) == "string" then

@@ -1,6 +1,6 @@
 -- Plays a recorded run to a script, and finds where it departs from the record.
 --
--- A run is {properties, seed, events, failure, cut}. Its first event is the top level, and
+-- A run is {properties, seed, contrary, events, failure, cut}. Its first event is the top level.
 -- `failure` is of its last, or else of `cut`: an event that was stopped, and is not played again.
 -- An event has its `callback`, that one's arguments by name, and the `calls` and `outputs` made.
 local game, guard = require "game", require "guard"
@@ -9,8 +9,16 @@ local math_type, type = math.type, type
 local replay = {}
 
 game.records_map = false -- those calls only compute, so a result may move or drop them
+game.records_unsure = true
 
 local NO_CALLS = {}
+
+-- A new instance for a run, whose properties `property` gives.
+function replay.spawn(run, property)
+  local instance = game.instance(property, run.seed)
+  if run.contrary then game.make_contrary(instance) end
+  return instance
+end
 
 function replay.play(instance, program, event)
   local callback = event.callback
@@ -27,9 +35,10 @@ function replay.collect(instance, event)
   return calls, event.callback == "onTick" and game.packed_outputs(instance) or nil
 end
 
--- Text without what differs from run to run in the game: addresses, and the sign of a NaN.
+-- Text without what differs from run to run in the game: addresses, and how a NaN is spelt.
 local function settled(text)
-  return (string.gsub(string.gsub(text, "%-nan", "nan"), "([en]: 0x)%x+", "%1"))
+  text = string.gsub(string.gsub(text, "nan%(%a+%)", "nan"), "%-+nan", "nan")
+  return (string.gsub(text, "([en]: 0x)%x+", "%1"))
 end
 
 local function same_value(a, b)
@@ -54,7 +63,7 @@ end
 -- Plays a run's events, calling `after(instance, event)`, which may end it with true.
 -- Gives the failure, the index of the last event played, and the instance.
 function replay.run(run, program, property, after)
-  local instance, at = game.instance(property, run.seed), 0
+  local instance, at = replay.spawn(run, property), 0
   game.calls = {}
   local failure = guard.run(function()
     while at < #run.events do

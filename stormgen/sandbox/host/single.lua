@@ -1,51 +1,46 @@
 -- One instance, driven a callback at a time by the Sandbox class.
-local game, guard = require "game", require "guard"
+local game, guard, hooks = require "game", require "guard", require "hooks"
+local move = table.move
 local single = {}
-local pack, unpack = string.pack, string.unpack
 local instance
-
--- Work on long strings takes few instructions, so a slow callback is counted by the clock.
-local SLOW_SECONDS, STEPS_A_SECOND = 0.1, 1e7
 
 guard.trace_tail_calls = true
 game.faults = {}
 
--- Gives the failure, the calls, the number of faults so far and the steps taken.
+-- Gives the failure, the number of calls, the number of faults so far and the steps taken.
 local function run(callback, ...)
   if game.calls[1] then game.calls = {} end
-  local started = os.clock()
   local failure = guard.run(callback, instance, ...)
-  local seconds = os.clock() - started
-  local steps = math.max(guard.steps, seconds > SLOW_SECONDS and seconds * STEPS_A_SECOND or 0)
-  return failure, game.calls[1] and game.calls, #game.faults, steps
+  return failure, #game.calls, #game.faults, guard.steps
 end
 
--- Puts a hook in front of a game function. A name without a library is that of the NaN hook.
-local function attach(env, name, hook)
-  local library, field = string.match(name, "(%a+)%.(%w+)")
-  if not library then
-    env[name] = function(value, ...)
-      if value == value or unpack("<I3", pack("<d", value)) ~= 0 then return value end
-      return hook(...)
-    end
-    return
-  end
-  local original = env[library][field]
-  env[library][field] = function(...)
-    local result = hook(...)
-    if result ~= nil then return result end
-    return original(...)
-  end
-end
-
-function single.start(program, properties, seed, hooks)
+function single.start(program, properties, seed, by_name, records_lines)
+  game.records_lines = records_lines
   instance = game.instance(function(label) return properties[label] end, seed)
-  for name, hook in next, hooks do attach(instance.env, name, hook) end
+  hooks.attach(instance.env, by_name)
   return run(game.start, program)
 end
 
+function single.draw(width, height, records_screen)
+  game.records_screen = records_screen
+  return run(game.draw, width, height)
+end
+
+-- Some of the last callback's calls in one row, which is the fastest way to Python: of each, its
+-- line, its name, its argument count and its arguments.
+function single.calls(first, last)
+  local row, size = {}, 0
+  for i = first, last do
+    local call = game.calls[i]
+    local length = call[2] + 2
+    row[size + 1] = call.line or 0
+    move(call, 1, length, size + 2, row)
+    size = size + 1 + length
+  end
+  return table.unpack(row, 1, size)
+end
+
 function single.tick(packed) return run(game.tick, game.unpack_inputs(packed, 1)) end
-function single.draw(width, height) return run(game.draw, width, height) end
 function single.reply(port, request, reply) return run(game.reply, port, request, reply) end
 function single.outputs() return game.packed_outputs(instance) end
 function single.global(name) return instance.env[name] end

@@ -6,6 +6,7 @@
 local unpack, pack, sub = string.unpack, string.pack, string.sub
 
 local LOADK, LOADBOOL, JMP, EQ, LE, RETURN, FORLOOP, FORPREP, TFORLOOP = 1, 3, 30, 31, 33, 38, 39, 40, 42
+local SETTABLE = 10
 local BOOLEAN, FLOAT, INTEGER, SHORT_STRING, LONG_STRING = 1, 3, 19, 4, 20
 local HEADER_BYTES, CONSTANT_FLAG, JUMP_BIAS, NO_LINE = 34, 256, 131071, -1
 
@@ -15,11 +16,13 @@ local HEADER_BYTES, CONSTANT_FLAG, JUMP_BIAS, NO_LINE = 34, 256, 131071, -1
 --   comparisons: for a segment that starts with one, its two operands, each {register} or
 --     {constant}, and as `yes` and `no` the segments that it leads to,
 --   numbers, thresholds, strings: the constants, and those that something is compared with,
+--   keys: the names of the fields that it sets,
 --   instructions: their count }
 return function(text)
   local dump, at = string.dump(assert(load(text, "=script", "t"))), HEADER_BYTES + 1
   local script = {
-    lines = {}, sizes = {}, comparisons = {}, numbers = {}, thresholds = {}, strings = {}, instructions = 0,
+    lines = {}, sizes = {}, comparisons = {}, numbers = {}, thresholds = {}, strings = {}, keys = {},
+    instructions = 0,
   }
   local pieces, copied, listed = {}, 0, {}
 
@@ -100,6 +103,9 @@ return function(text)
       if op == LOADK then
         local constant = constants[code[pc] >> 14]
         if type(constant) == "string" then list(script.strings, constant) end
+      elseif op == SETTABLE then
+        local key = constants[(code[pc] >> 23) - CONSTANT_FLAG]
+        if type(key) == "string" then list(script.keys, key) end
       end
       sizes[id], numbers[pc] = sizes[id] + 1, pack("i", due and pc == #code and NO_LINE or id)
     end

@@ -1,6 +1,6 @@
 -- Runs a script again and again from a fresh spawn, on steered inputs, and records each run.
 local game, guard, replay = require "game", require "guard", require "replay"
-local settings = require "settings"
+local patterns, settings = require "patterns", require "settings"
 
 -- In the tracer's units. The budget grows in step with the script.
 local BASE_BUDGET, BUDGET_PER_INSTRUCTION = 500000, 400
@@ -15,10 +15,12 @@ local FEWEST_TICKS, SLOW_SCRIPT_BUDGET = 40, 30000000 -- a slow script may overs
 -- Limits of instructions for a callback. Passing one only ends the run.
 local FIRST_LIMIT, LATER_LIMIT = 2000000, 150000
 
--- Costs miss work done in C, such as on long strings, so the clock ends what they let through.
-local MOST_SECONDS, RETRY_SECONDS = 1, 0.1
+-- Costs miss callbacks that were cut short, and work on long strings. These bound both.
+local MOST_STEPS, MOST_KILOBYTES_ALLOCATED = 60000000, 2 << 20
+local CONTRARY_EVERY = 3 -- runs; see game.make_contrary
+local REPLY = {} -- the subject of a reply's text, as a label is that of a property's
 local HOPELESS_REPLIES = 3 -- if so many never finish, and none does, the reply is not to blame
-local MOST_KILOBYTES_AHEAD, MOST_KILOBYTES_HELD = 5000, 12000 -- of records
+local MOST_RECORDS_AHEAD = 20000 -- calls, and an event is as large as four
 
 local MONITORS = {{96, 96}, {32, 32}, {64, 64}, {96, 64}, {64, 32}, {160, 96}, {32, 64}, {288, 160}}
 
@@ -29,18 +31,20 @@ return function(text, options)
   local script = require "bytecode"(text)
   local tracer, values = require "tracer"(script), require "values"(script, options.seed)
   local steering, timers = require "steering"(values, script, tracer), require "timers"(tracer)
-  local properties = require "properties"(values, options.properties, options.realistic)
+  local texts = require "texts"(values)
+  local properties = require "properties"(values, texts, options.properties, options.realistic)
   local fraction, pick, found = values.fraction, values.pick, tracer.found
 
-  if options.realistic then game.faults, guard.trace_tail_calls = {}, true end
+  if options.realistic then game.faults, game.records_unsure = {}, false end
 
-  local explorer = {script = script, tracer = tracer, ticks = 0}
+  local explorer = {tracer = tracer, ticks = 0} -- the ticks that were finished
   local budget = options.effort * (BASE_BUDGET + BUDGET_PER_INSTRUCTION * script.instructions)
   local most_spent = math.min(MOST_OVERSPEND * budget, budget + options.effort * LARGEST_OVERSPEND)
   local spent, spent_drawing, spent_waiting, runs = 0, 0, 0, 0
   local spent_at_last_find = 0
-  local seconds_left = MOST_SECONDS * math.max(options.effort, 1)
-  local replies_finished, replies_cut = 0, 0
+  local scale = math.max(options.effort, 1)
+  local steps_left, records, replies_cut = MOST_STEPS * scale, 0, 0
+  local most_finished = {} -- by callback, the most calls of it that one run has finished
   local limit, heaviest = FIRST_LIMIT, 0
   local deaths_drawing, faults_seen = 0, 0
   local run, events, instance, requests, found_before, last_cost
@@ -56,12 +60,21 @@ return function(text, options)
     end
   end
 
+  local function on_search(text, pattern, repeats)
+    local is_reply = events[#events].callback == "httpReply"
+    local subject = is_reply and REPLY or #events <= 3 and properties.label_of(run.properties, text)
+    if subject then texts.searched(subject, pattern, repeats) end
+  end
+
   local function finish(event)
     event.calls, event.outputs = replay.collect(instance, event)
     local cost = EVENT_COST + tracer.cost(event.callback) + CALL_COST * #event.calls
     spent, last_cost = spent + cost, cost
-    -- Close watching disturbs the costs, so the records must not bring it on.
-    guard.host_kilobytes = math.min(guard.host_kilobytes + 1 + #event.calls / 4, MOST_KILOBYTES_HELD)
+    records, steps_left = records + 4 + #event.calls, steps_left - guard.steps
+    -- The collector's figure is rough, so it is asked seldom: when the run has doubled in length.
+    if #events & #events - 1 == 0 and guard.allocated_in_all > MOST_KILOBYTES_ALLOCATED * scale then
+      spent, steps_left = spent + most_spent + MOST_RUN_COST, 0
+    end
     if event.callback == "onDraw" then spent_drawing = spent_drawing + cost end
     if game.faults and #game.faults > faults_seen then
       table.move(game.faults, faults_seen + 1, #game.faults, #run.faults + 1, run.faults)
@@ -76,6 +89,10 @@ return function(text, options)
     tracer.begin(not unhooked, listener)
     replay.play(instance, script.program, event)
     finish(event)
+    local callback = event.callback
+    run.finished[callback] = (run.finished[callback] or 0) + 1
+    if callback == "onTick" then explorer.ticks = explorer.ticks + 1 end
+    if instance.env[callback] and not run.contrary then explorer.has_run = true end
     if instance.env.httpReply then
       for _, call in ipairs(event.calls) do
         if call[1] == "async.httpGet" and #requests < 8 then requests[#requests + 1] = call end
@@ -86,7 +103,6 @@ return function(text, options)
   end
 
   local function tick(frame, listener, unhooked)
-    explorer.ticks = explorer.ticks + 1
     return play({callback = "onTick", numbers = frame.numbers, bits = frame.bits}, listener, unhooked)
   end
 
@@ -99,8 +115,8 @@ return function(text, options)
     if not request and options.realistic then return end
     local port = math.tointeger(request and tonumber(request[3] or 0) or values.number "constant") or 80
     local path = request and type(request[4]) == "string" and request[4] or values.text()
-    play {callback = "httpReply", port = port, request = path, reply = values.text()}
-    replies_finished = replies_finished + 1
+    local text = texts.known(REPLY) > 0 and fraction() < 0.6 and texts.invent(REPLY) or values.text()
+    play {callback = "httpReply", port = port, request = path, reply = text}
   end
 
   local function may_draw() return instance.env.onDraw and spent_drawing < 0.55 * spent end
@@ -172,12 +188,21 @@ return function(text, options)
     until spent - spent_waiting > until_spent and ticks >= 6
   end
 
-  local function record(property_set, drive)
-    local ticks_before = explorer.ticks
+  -- Turns the tracer's numbers for a failure's lines into the script's own.
+  local function place(failure, found_again)
+    failure.runaway, failure.line = found_again.runaway, script.lines[found_again.line] or 0
+    failure.stack = found_again.stack
+    for i, segment in ipairs(failure.stack) do failure.stack[i] = script.lines[segment] end
+  end
+
+  local function record(property_set, drive, contrary)
     runs, spent = runs + 1, spent + SPAWN_COST + script.instructions
     events, requests = {}, {}
-    run = {properties = property_set, seed = runs, events = events, most_steps = 0, faults = {}}
-    instance = game.instance(property_set.read, run.seed)
+    run = {
+      properties = property_set, seed = runs, contrary = contrary, events = events,
+      most_steps = 0, faults = {}, finished = {},
+    }
+    instance, patterns.listener = replay.spawn(run, property_set.read), on_search
     game.calls, guard.limit = {}, math.max(limit, 4 * heaviest)
     run.failure = guard.run(function()
       tracer.reset()
@@ -188,41 +213,45 @@ return function(text, options)
     if run.failure then
       local most = spent + budget / 10 -- one runaway must not use up the budget
       finish(events[#events])
-      run.failure.callback, run.failure.tick = events[#events].callback, explorer.ticks - ticks_before
-      run.failure.line = script.lines[run.failure.line] or 0 -- from the tracer's numbering
+      local failure, callback = run.failure, events[#events].callback
+      failure.callback, failure.tick = callback, (run.finished.onTick or 0) + (callback == "onTick" and 1 or 0)
+      place(failure, failure)
       spent = math.min(spent, most)
     end
-    instance = nil
+    for callback, count in next, run.finished do
+      most_finished[callback] = math.max(most_finished[callback] or 0, count)
+    end
+    instance, patterns.listener = nil, nil
     return run
   end
 
   local function keep_going() game.calls = {} end
 
   -- How the run's events end with these properties and limits.
-  local function ending(property_set, steps, seconds)
+  local function ending(property_set, steps)
     local faults = game.faults
-    guard.limit, guard.deadline, game.faults = steps, os.clock() + seconds, nil
+    guard.limit, game.faults = steps, nil
     local failure = replay.run(run, script.program, property_set.read, keep_going)
-    guard.deadline, game.faults = math.huge, faults
+    game.faults = faults
     return failure
   end
 
   -- The run was cut short. Gives true, unless the script is merely slow or only lacks its properties.
   local function confirm_runaway()
     for _ = 1, run.properties.guessed[1] and 4 or 0 do
-      local failure = ending(properties.choose(), FIRST_LIMIT, RETRY_SECONDS)
+      local failure = ending(properties.choose(), FIRST_LIMIT)
       if not (failure and failure.runaway) then return nil end
     end
-    local failure = ending(run.properties, settings.steps, math.huge)
+    local failure = ending(run.properties, settings.steps)
     if failure and failure.runaway then
-      run.failure.runaway, run.failure.line = failure.runaway, script.lines[failure.line] or 0
+      place(run.failure, failure)
       return true
     end
     heaviest, spent = math.max(guard.steps, FIRST_LIMIT), spent + guard.steps
   end
 
   local function has_budget()
-    if seconds_left <= 0 then return false end
+    if steps_left <= 0 then return false end
     local fair = tracer.is_complete() and budget or FAIR_OVERSPEND * budget
     if spent < math.min(math.max(fair, 2.5 * spent_at_last_find), most_spent) then return true end
     local too_few = explorer.ticks < FEWEST_TICKS * math.min(options.effort, 1)
@@ -234,24 +263,31 @@ return function(text, options)
   function explorer.next_run()
     if runs > 0 and not has_budget() then return nil end
     local at_rest = runs == 0
-    guard.deadline = os.clock() + seconds_left
-    if at_rest then record(properties.as_given(), rest) else record(properties.choose(), wander) end
-    run.at_rest, seconds_left, guard.deadline = at_rest, guard.deadline - os.clock(), math.huge
+    local contrary = not options.realistic and runs % CONTRARY_EVERY == CONTRARY_EVERY - 1
+    if at_rest then record(properties.as_given(), rest) else record(properties.choose(), wander, contrary) end
+    run.at_rest = at_rest
     local failure = run.failure
     if failure and failure.runaway then
       tracer.forget(found_before)
-      local hopeless = failure.callback == "httpReply" and replies_finished == 0
+      local hopeless = failure.callback == "httpReply" and not most_finished.httpReply
       if hopeless then replies_cut = replies_cut + 1 end
       run.endless = (at_rest or hopeless and replies_cut == HOPELESS_REPLIES) and confirm_runaway()
       run.cut = table.remove(events)
-      limit = LATER_LIMIT * math.max(options.effort, 1)
+      limit = LATER_LIMIT * scale
     elseif failure and failure.callback == "onDraw" then
       deaths_drawing = deaths_drawing + 1
     end
     if at_rest and not run.cut then heaviest = run.most_steps end
+    if contrary and failure then return run end -- neither its inputs nor its properties are to blame
     if not at_rest then steering.ended(failure ~= nil) end
     properties.rate(run.properties, #events, failure ~= nil)
     return run
+  end
+
+  -- Whether any run finished the callback that ended this one more often than it did.
+  function explorer.got_past(stuck)
+    local callback = stuck.failure.callback
+    return (most_finished[callback] or 0) > (stuck.finished[callback] or 0)
   end
 
   -- As many runs as fit in a small heap.
@@ -259,7 +295,7 @@ return function(text, options)
     local first = {}
     for each in explorer.next_run do
       first[#first + 1] = each
-      if each.endless or collectgarbage "count" > MOST_KILOBYTES_AHEAD then break end
+      if each.endless or records > MOST_RECORDS_AHEAD then break end
     end
     return first
   end

@@ -112,7 +112,8 @@ return function(values, script, tracer)
 
   -- A frame that reached something rare, most likely a recent one.
   local function corpus_frame()
-    return corpus[#corpus - math.floor(fraction() ^ 3 * #corpus)] or frame
+    local age = fraction()
+    return corpus[#corpus - math.floor(age * age * age * #corpus)] or frame
   end
 
   local function revisit() push(corpus_frame()) end

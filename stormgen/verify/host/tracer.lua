@@ -78,7 +78,8 @@ return function(script)
   -- Whether every segment has been reached.
   function tracer.is_complete() return #found == #hits end
 
-  -- What the callback cost. The guard's count varies a little, so only its magnitude is used.
+  -- What the callback cost. Of the guard's count, which has the host's work in it, only the
+  -- magnitude is used.
   function tracer.cost(name)
     local cost = (chunks + 1) * CHUNK - left + (MOST_COMPARISONS - comparisons_left) * 60
     if is_dull then
@@ -87,7 +88,9 @@ return function(script)
       usual_cost[name] = cost
     end
     if hooked or guard.steps < 50000 then return cost end
-    return cost + (1 << math.ceil(math.log(guard.steps, 2)))
+    local magnitude = 1
+    while magnitude < guard.steps do magnitude = 2 * magnitude end
+    return cost + magnitude
   end
 
   -- Whether a comparison has yet to go one of its two ways.

@@ -77,6 +77,11 @@ return function(script, seed)
     function() return string.rep(listed(16, "", function() return between(0, 9) end), 1 << between(0, 5)) end,
     function() return listed(between(2, 4), separator(), function() return pick {word, numeral}() end) end,
     function() return word() .. numeral() end,
+    function() return pick(script.keys) or word() end,
+    function() -- of a length that the script may ask for, as in "#102030"
+      local prefix, length = pick {"", "", word()}, math.min(abs(pick(thresholds)), 64)
+      return prefix .. listed(length - #prefix, "", function() return between(0, 9) end)
+    end,
     function() return string.format('{"%s":%s,"b":[1,true,"c"]}', word(), numeral()) end,
     function() return pick {"", "ok", "Hello, World 42!", "connect(): Connection refused", "timeout"} end,
   }
