@@ -5,7 +5,8 @@ import re
 import tomllib
 from bisect import bisect_left
 from contextlib import suppress
-from itertools import chain
+from functools import cached_property
+from itertools import chain, pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,6 @@ class TomlFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._found: dict[tuple[str | int, ...], int] = {}  # lines by key: a search is slow
         content = read_bytes(path, TOML_LIMIT)
         # Replacing keeps comments harmless, whatever code page they were saved in.
         text = content.decode(json.detect_encoding(content), "replace")
@@ -88,21 +88,36 @@ class TomlFile:
     def place(self, *keys: str | int) -> Place:
         """Where the key is set, or else the innermost table on the way to it."""
         keys = keys[: self.depth(*keys)]
-        if keys not in self._found:
-            self._found[keys] = self._line_of(keys) if keys else 0
-        return Place(shown(self.path), self._found[keys])
-
-    def _line_of(self, keys: tuple[str | int, ...]) -> int:
-        starts = [index for index, line in enumerate(self._lines) if _ENTRY.match(line)]
+        if not keys:
+            return Place(shown(self.path))
+        # An index counts tables over the whole file. Any other key is found in its own section.
+        sections = () if any(isinstance(key, int) for key in keys) else self._sections
+        holding = (lines for lines, data in sections if _depth(data, keys) == len(keys))
+        lines = next(holding, range(len(self._lines)))
+        starts = [index for index in lines if _ENTRY.match(self._lines[index])]
 
         def reaches(entry: int) -> bool:
             """Whether the key is set by the end of this entry. The parser itself is the judge."""
             for end in starts[entry + 1 : entry + _LONGEST_VALUE]:
                 with suppress(tomllib.TOMLDecodeError):  # the line is inside a longer value
-                    return _depth(tomllib.loads("\n".join(self._lines[:end])), keys) == len(keys)
+                    return _depth(self._parsed(range(lines.start, end)), keys) == len(keys)
             return True
 
-        return starts[bisect_left(range(len(starts)), True, key=reaches)] + 1
+        entry = bisect_left(range(len(starts)), True, key=reaches)
+        return Place(shown(self.path), starts[entry] + 1)
+
+    @cached_property
+    def _sections(self) -> list[tuple[range, dict[str, Any]]]:
+        """The lines from each [header] to the next, with what they set; none if that is unclear."""
+        headers = (index for index, line in enumerate(self._lines) if line.startswith("["))
+        ranges = starmap(range, pairwise([0, *headers, len(self._lines)]))
+        try:
+            return [(lines, self._parsed(lines)) for lines in ranges]
+        except tomllib.TOMLDecodeError:  # such a line is inside a longer value
+            return []
+
+    def _parsed(self, lines: range) -> dict[str, Any]:
+        return tomllib.loads("\n".join(self._lines[lines.start : lines.stop]))
 
     def _syntax_error(self, message: str) -> StormgenError:
         cause, _, position = message.partition(" (at ")

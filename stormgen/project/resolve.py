@@ -55,17 +55,10 @@ def resolve_script(
         scenario=settings.scenario,
         plant=settings.plant or script.plant,
         plant_place=where("plant") if settings.plant else script.plant_place,
-        screen=None if settings.screen is None else _screen(settings.screen, where),
+        screen=None if settings.screen is None else parse_screen(settings.screen, where("screen")),
         severities={**around.severities, **settings.rules},
         into=resolve_bindings(around.root, settings, where),
     )
-
-
-def _screen(text: str, where: Where) -> Screen:
-    try:
-        return parse_screen(text)
-    except StormgenError as error:  # only now is its line worth the search
-        raise StormgenError(error.message, where("screen"), error.hint) from None
 
 
 def resolve_bindings(root: Path, settings: ScriptSettings, where: Where) -> tuple[Binding, ...]:
@@ -110,7 +103,12 @@ def _from_source(around: Surroundings, name: str, settings: ScriptSettings, wher
 def _from_template(
     around: Surroundings, name: str, settings: ScriptSettings, where: Where
 ) -> Script:
-    from stormgen.templating.params import has_effect, resolve_params, tunable_properties
+    from stormgen.templating.params import (
+        has_effect,
+        resolve_params,
+        rule_notes,
+        tunable_properties,
+    )
     from stormgen.templating.template import Renderer
 
     wanted = settings.template or ""
@@ -159,5 +157,5 @@ def _from_template(
         template,
         plant=template.plant,
         plant_place=template.file.place("plant"),
-        notes=(*idle, *channels.notes),
+        notes=(*idle, *rule_notes(template, params), *channels.notes),
     )

@@ -29,7 +29,7 @@ class Binding:
 
     @property
     def place(self) -> Place | None:
-        """Its line of stormgen.toml. Finding that takes time, so ask only for an error."""
+        """Its line of stormgen.toml."""
         return self.where()
 
 
