@@ -47,11 +47,15 @@ def command(
 
 
 def _minify_one(name: str, output: Path | None, overrides: dict[str, Any], copy: bool) -> None:
-    from stormgen.jobs.minify import load_file, shorten
+    from stormgen.base.source import SOURCE_LIMIT
+    from stormgen.jobs.minify import load_file, load_piped, shorten
 
     if output and output.is_dir():
         raise click.BadParameter(f"'{output}' is a folder: name a file", param_hint="-o")
-    script = load_file(Path(name), overrides)
+    if name == "-":
+        script = load_piped(sys.stdin.buffer.read(SOURCE_LIMIT + 1), overrides)
+    else:
+        script = load_file(Path(name), overrides)
     if output:
         from stormgen.jobs.overwriting import require_replaceable
 

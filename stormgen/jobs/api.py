@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.jobs.build import Built, build_script
 from stormgen.jobs.minify import load_file, minify_script
-from stormgen.linker.sections import remove_simulator_sections
+from stormgen.linker.require import load_text
 from stormgen.monitor.screens import parse_screen
 from stormgen.project.project import load_script
 from stormgen.project.script import Script
@@ -32,10 +32,8 @@ def minify_file(
 
 def minify_text(lua: str | bytes) -> Minified:
     """A whole Lua program, optimized and verified, whatever its size."""
-    from stormgen.linker.text import source_of
-
     content = lua.encode("utf-8", "surrogateescape") if isinstance(lua, str) else lua
-    return minify_source(remove_simulator_sections(source_of(content, "script")))
+    return minify_source(load_text(content))
 
 
 def spawn(

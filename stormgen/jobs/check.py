@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from stormgen.jobs.incremental import Progress, remembered, run_jobs
 from stormgen.jobs.minify import require_fit
 from stormgen.lint.finding import Finding, errors_in
 from stormgen.project.discovery import names_a_callback
-from stormgen.project.lookup import Target, project_for, script_behind, select
+from stormgen.project.lookup import Target, is_saved_file, project_for, script_behind, select
 from stormgen.project.out_folder import require_up_to_date
 from stormgen.project.project import PROJECT_FILE, Project, load_project
 from stormgen.project.script import Script
@@ -100,6 +100,11 @@ def _jobs(
         about_project.findings += findings
         return jobs
     project = project_for(name, folder)
+    if is_saved_file(name):
+        from stormgen.jobs.vehicle import scripts_of
+
+        saved = (replace(each, severities=project.severities) for each in scripts_of(Path(name)))
+        return [_Job(script.name, script, project) for script in saved]
     return [*map(_job, select(project, [script_behind(project, name)]))]
 
 

@@ -58,7 +58,11 @@ def start_project(
     is_project = os.path.lexists(folder / PROJECT_FILE)
     scripts = [] if is_project or saved else scripts_in(folder)
     files: dict[str, bytes] = {}
-    if not is_project:
+    if saved:
+        from stormgen.jobs.vehicle import project_files
+
+        files = project_files(saved, folder)
+    elif not is_project:
         files = {PROJECT_FILE: settings_for(folder, scripts).encode()} if scripts else _example()
     for name in files:
         if os.path.lexists(folder / name):

@@ -15,6 +15,8 @@ from stormgen.project.project import load_project
 from stormgen.project.script import Script
 from stormgen.verify.minify import Minified, minify_source
 
+STANDARD_INPUT = "stdin"  # its name in messages
+
 _FUNCTIONS_SHOWN = 5
 
 
@@ -39,6 +41,19 @@ def load_file(path: Path, overrides: Mapping[str, Any] = {}) -> Script:
     if not project.file and not overrides:
         return Script(path.stem, load_source(path))  # the same, without the settings' imports
     return project.script(path.absolute(), overrides)
+
+
+def load_piped(content: bytes, params: Mapping[str, Any]) -> Script:
+    """The same for standard input, which counts as a file in the current folder."""
+    project = load_project()
+    source = load_source(
+        Path(STANDARD_INPUT),
+        content=content,
+        root=project.root,
+        library_paths=project.library_paths,
+        params=params,
+    )
+    return Script(STANDARD_INPUT, source, params=params, severities=project.severities)
 
 
 def minify_script(script: Script, runs: Sequence[Sequence[Composite]] = ()) -> Minified:

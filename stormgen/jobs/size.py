@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
@@ -107,6 +108,13 @@ def measure_sizes(
     targets = select(project, others) if others or not saved else []
     scripts = [*load_with_overrides([target.load for target in targets], {})]
     labels = [target.name or target.wanted for target in targets]
+    if saved:
+        from stormgen.jobs.vehicle import scripts_of
+
+        in_blocks = [script for name in saved for script in scripts_of(Path(name))]
+        scripts += in_blocks
+        labels += [script.name for script in in_blocks]
+
     results = [*run_jobs(_minified, scripts, progress=progress)]
     sizes = [*map(_size, labels, scripts, results)]
     variants: list[tuple[int, _Variant]] = []

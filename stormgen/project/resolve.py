@@ -14,7 +14,7 @@ from stormgen.base.rules import Level
 from stormgen.base.wiring import Property
 from stormgen.linker.require import load_source
 from stormgen.linker.text import placeholder_names
-from stormgen.monitor.screens import Screen, parse_screen
+from stormgen.monitor.screens import parse_screen
 from stormgen.project.script import Binding, Script
 from stormgen.project.settings import ScriptSettings, require_rules, typed_path
 from stormgen.templating.catalog import Catalog, library_paths

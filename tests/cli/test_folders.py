@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from stormgen.base import watch
-from stormgen.cli import progress
+from stormgen.cli import cli, progress
 from stormgen.cli.windows import expanded
 from tests.projects import scale_project, write
 from tests.running import as_json, commit, logging, snapshot, stormgen
@@ -104,6 +105,17 @@ def test_minify_writes_the_scripts_of_a_folder_that_pass(root):
     write(root, {"lua/a.lua": logging("a"), "lua/b.lua": "\nfunction onTick( end"})
     assert "lua/b.lua:2" in stormgen("minify", "lua", status=1).stderr
     assert logged("out") == {"a.lua": "a"}
+
+
+@pytest.mark.parametrize("arguments", [["-"], []])
+def test_minify_reads_standard_input(root, arguments):
+    def piped(text):
+        return CliRunner().invoke(cli, ["minify", *arguments, "--set", "n=7"], input=text)
+
+    write(root, {"kit.lua": "function say(text) debug.log(text) end"})
+    result = piped(b'\xef\xbb\xbfrequire("kit")\r\nfunction onTick() say("$$n") end')
+    assert result.stdout.endswith("debug.log(7)end")
+    assert "stdin:2:" in piped("\nx = = 1").stderr
 
 
 def test_of_many_scripts_only_the_changed_ones_are_reported(root, monkeypatch):

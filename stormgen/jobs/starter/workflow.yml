@@ -33,6 +33,9 @@ jobs:
           fi
           python -m pip install pytest -- "$STORMGEN_SOURCE"
 
+      - name: Clone the libraries
+        run: stormgen libraries
+
       - name: Check the scripts
         run: stormgen check --format github
 
