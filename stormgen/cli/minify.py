@@ -92,8 +92,8 @@ def _deliver(script: Script, shortened: Shortened, output: Path | None) -> None:
     source, (minified, warnings) = script.source, shortened
     for finding in warnings:
         click.echo(str(finding), err=True)
-    if minified.warning:
-        click.echo(f"warning: {minified.warning}", err=True)
+    for message in minified.warnings.values():
+        click.echo(f"warning: {message}", err=True)
     if minified.unfinished:
         click.echo(
             f"{minified.unfinished}: warning: with some inputs or properties the script was still "
@@ -116,8 +116,6 @@ def _deliver(script: Script, shortened: Shortened, output: Path | None) -> None:
     click.echo(
         f"{shown(output) if output else source.place(0).file}: "
         f"{size:,} of {SCRIPT_LIMIT:,} characters ({size / SCRIPT_LIMIT:.0%}), "
-        f"from {len(source.text):,}\n"
-        f"verified against the source over {minified.ticks:,} ticks, "
-        f"which reached {int(minified.reached * 100)}% of its lines",
+        f"from {len(source.text):,}\n{minified.verdict}",
         err=True,
     )

@@ -16,7 +16,7 @@ from stormgen.jobs.build import build_script, lint_findings, load_target
 from stormgen.jobs.coverage import left_out, stray_outputs
 from stormgen.jobs.incremental import Progress, remembered, run_jobs
 from stormgen.jobs.minify import require_fit
-from stormgen.lint.finding import Finding, errors_in
+from stormgen.lint.finding import Finding, errors_in, with_severities
 from stormgen.project.discovery import names_a_callback
 from stormgen.project.lookup import Target, is_saved_file, project_for, script_behind, select
 from stormgen.project.out_folder import require_up_to_date
@@ -97,7 +97,7 @@ def _jobs(
         jobs = [_job(Target(project, each)) for each in _names_of(project)]
         scripts = [job.script for job in jobs if isinstance(job.script, Script)]
         findings = [*stray_outputs(project), *left_out(project, scripts)] if project.file else []
-        about_project.findings += findings
+        about_project.findings += with_severities(findings, project.severities)
         return jobs
     project = project_for(name, folder)
     if is_saved_file(name):
@@ -146,7 +146,7 @@ def _check(job: _Job) -> Checked:
 def _check_script(checked: Checked, script: Script, project: Project, output: Path | None) -> None:
     def warn(rule: str, message: str, place: Place | None, hint: str = "") -> None:
         finding = Finding(rule, "warning", message, place, hint)
-        checked.findings += [finding]
+        checked.findings += with_severities([finding], script.severities)
 
     for note in script.notes:
         hint = "remove the setting, or switch its feature on"
@@ -168,9 +168,9 @@ def _check_script(checked: Checked, script: Script, project: Project, output: Pa
         minified = build_script(script, lint=False, fit=False).minified
         checked.size = len(minified.text)
         is_sound = checked.passed
-        if minified.warning:
-            rule = "optimizer"
-            warn(rule, minified.warning, script.source.place(0))
+        for rule, message in minified.warnings.items():
+            if is_sound or rule != "not-compared":  # an error above says why it does not run
+                warn(rule, message, script.source.place(0))
         with checked.noting("budget" if script.budget < SCRIPT_LIMIT else "size-limit"):
             _require_fit(script, project, minified)
         # `build` does not write a script that has errors, so it would not cure a stale output.

@@ -36,7 +36,7 @@ class _Fault(NamedTuple):
     message: str
     place: Place | None
     hint: str
-    details: dict[str, str | int]  # its other attributes
+    details: dict[str, str | int | tuple[Place, ...]]  # its other attributes
 
     @classmethod
     def of(cls, error: StormgenError) -> "_Fault":

@@ -58,13 +58,15 @@ def load_piped(content: bytes, params: Mapping[str, Any]) -> Script:
 
 def minify_script(script: Script, runs: Sequence[Sequence[Composite]] = ()) -> Minified:
     """`minify_source`, with the script's properties and severities."""
-    return minify_source(script.source, properties=script.properties, runs=runs)
+    return minify_source(
+        script.source, properties=script.properties, runs=runs, severities=script.severities
+    )
 
 
 def shorten(script: Script) -> Shortened:
     """What `stormgen minify` makes of one script."""
     minified = minify_script(script)
-    findings = lint_source(script.source, script.properties)
+    findings = lint_source(script.source, script.properties, severities=script.severities)
     return Shortened(minified, [finding.as_warning() for finding in findings])
 
 

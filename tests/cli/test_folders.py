@@ -62,7 +62,7 @@ def test_check_warns_of_a_script_that_the_project_leaves_out(root):
     write(root, files | {"stormgen.toml": settings, "new/b.lua": logging("b"), "lib.lua": "x = 1"})
     stormgen("build")
     assert warnings() == [("left-out", "new/b.lua")]
-    for line in ('exclude = ["new"]',):
+    for line in ('exclude = ["new"]', 'rules.left-out = "off"'):
         write(root, {"stormgen.toml": f"{line}\n{settings}"})
         assert warnings() == []
 

@@ -87,7 +87,17 @@ def test_a_silenced_fault_passes_check_and_build(root, rule):
         root, {"src/kit.lua": f"function extra()\n{LINES[rule]} -- stormgen: ignore[{rule}]\nend"}
     )
     built_project(root, 'require("kit") onTick = extra', "properties = { Gain = 1 }")
-    assert found(status=0) == []
+    always_stops = rule in ("wrong-callback", "undefined-global", "runtime-error")
+    assert found(status=0) == ([("not-compared", "src/hud.lua", None)] if always_stops else [])
+
+
+def test_a_project_sets_a_rules_severity(root):
+    source = "function onTick() output.setBool(33, true) end"
+    built_project(root, source, "[rules]\nchannel-range = 'warning'")
+    assert found(status=0) == found("--strict") == [("channel-range", "src/hud.lua", 1)]
+    built_project(root, source, "rules.channel-range = 'off'\n[rules]\nstray-output = 'error'")
+    write(root, {"out/old.lua": ""})
+    assert found() == [("stray-output", "out/old.lua", None)]
 
 
 def test_non_ascii_text_from_a_parameter_is_found(root):
@@ -215,6 +225,7 @@ def test_the_manual_lists_every_rule():
         path.read_text("utf-8")
         for path in [
             package / "jobs/check.py",
+            package / "jobs/coverage.py",
             *package.glob("lint/*.py"),
         ]
     )

@@ -114,7 +114,7 @@ def test_a_template_is_built_once_until_its_manifest_changes(root, worked_on):
 def test_a_fault_keeps_its_class_and_its_details():
     def fail():
         error = ScriptError("stopped", Place("a.lua", 3), "mend it")
-        error.tick = 7
+        error.tick, error.suspects = 7, (Place("a.lua", 2),)
         raise error
 
     first = failure(remembered, int, fail, "key")
