@@ -28,7 +28,7 @@ from stormgen.sandbox.runtime import Properties
 if TYPE_CHECKING:
     from stormgen.project.script import Script
 
-__all__ = ["Finding", "LintError", "lint_script", "lint_source", "require_clean"]
+__all__ = ["Finding", "LintError", "errors_in", "lint_script", "lint_source", "require_clean"]
 
 _SHORT_REST, _FULL_REST = TICKS_PER_SECOND + 1, 30 * TICKS_PER_SECOND + 1  # ticks
 
@@ -84,5 +84,9 @@ def _repeat_filter(read: list[Finding]) -> Callable[[Finding], bool]:
         rule = "runtime-error" if finding.rule in _STOP_THE_SCRIPT else finding.rule
         return rule, str(finding.place)
 
-    first = {key(finding): finding for finding in errors_in(read)}
+    first = {
+        key(finding): finding
+        for finding in read
+        if finding.severity == "error" or finding.rule == "channel-range"
+    }
     return lambda finding: first.setdefault(key(finding), finding) is finding

@@ -8,7 +8,7 @@ from stormgen.base.game import API, CALLBACKS, GLOBALS
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.finding import Finding, Severity
 from stormgen.lint.index import strict_operands
-from stormgen.lint.replacements import REPLACEMENTS
+from stormgen.lint.replacements import OF_ADDONS, REPLACEMENTS
 from stormgen.lint.values import PROVIDED, Absent, Value
 from stormgen.lua.nodes import Call, Expr, Function, Name, NoKey, NumericFor, Symbol, Table
 from stormgen.lua.queries import arguments
@@ -31,11 +31,16 @@ def find_absent_names(analysis: Analysis) -> None:
     hints = _Hints(analysis)
     uses = _traced_to_callers(analysis, [*_uses(analysis)])
     used = {analysis.values.of(use.node) for use in uses}
+    is_addon = False
     for node, action, stops_script in (*uses, *_handed_on(analysis, used)):
         value = analysis.values.of(node)
         if not isinstance(value, Absent) or not analysis.matters(node):
             continue
         name = value.name
+        if name in OF_ADDONS and analysis.reach.status(node) == "live" and stops_script:
+            if is_addon:
+                continue  # one finding says it all
+            is_addon = True
         subject = f"'{name}'"
         if isinstance(node, Name) and node.symbol.name != name:
             subject += f" (here named '{node.symbol.name}')"

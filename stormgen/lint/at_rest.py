@@ -53,9 +53,9 @@ def findings_at_rest(explainer: Explainer, ticks: int) -> Iterator[Finding]:
 
     for mishap in mishaps:
         if mishap in nans and int(mishap.subject) not in lasting:
-            finding = explainer.explain(mishap, "warning", f"{AT_REST} but not on ordinary inputs")
+            finding = explainer.explain(mishap, "warning", AT_REST)
         elif mishap in nans:
-            finding = explainer.explain(mishap, "error", f"{AT_REST} and on ordinary inputs after")
+            finding = explainer.explain(mishap, "error", f"{AT_REST}, and stays on ordinary inputs")
         elif _persists(mishap, reruns) and not (reads_text and mishap.is_fatal):
             finding = explainer.explain(mishap, "error", AT_REST)
         elif unset:

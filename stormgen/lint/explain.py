@@ -45,7 +45,9 @@ class Explainer:
             return _wrong_kind(mishap, self.properties[mishap.subject])
         if mishap.kind == "property":
             hint = label_hint(mishap.subject, self.properties)
-        elif mishap.kind == "infinity":
+        elif mishap.kind == "infinity" or (
+            mishap.subject.startswith("input.") and rule == "channel-range"
+        ):
             severity = "warning"
         elif mishap.kind == "error":
             clued = (fix for clue, fix in _HINTS_BY_CLUE.items() if clue in mishap.message)

@@ -7,6 +7,7 @@ from stormgen.base.errors import Place, nearest
 from stormgen.base.game import API, CHANNELS
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.counts import ValueCounts
+from stormgen.lint.finding import Severity
 from stormgen.lint.values import Value
 from stormgen.lua.nodes import Call, Const, Expr, Loop, Name, NumericFor, Symbol
 from stormgen.lua.queries import arguments, number_of
@@ -93,11 +94,17 @@ def _check_count(analysis: Analysis, call: Call, name: str, counts: ValueCounts)
 
 
 def _check_channel(analysis: Analysis, call: Call, name: str) -> None:
+    """A loop that reads too far only gets a spare 0 or false, so that is a warning."""
+    is_in_loop = bool(analysis.index.branch_of[call].loops()[0])
+    is_spare = name.startswith("input.") and is_in_loop and not analysis.values.of(call.args[1])
+    severity: Severity = "warning" if is_spare else "error"
     for value, caller in _first_arguments(analysis, call):
         channel = number_of(value)
         if channel is not None and not 1 <= channel < CHANNELS + 1:  # a fraction is cut off
             message = f"{name} is given channel {channel:g}, outside 1..{CHANNELS}{_by(caller)}"
-            analysis.report(call, "channel-range", message, CHANNEL_HINT, related=caller)
+            analysis.report(
+                call, "channel-range", message, CHANNEL_HINT, severity=severity, related=caller
+            )
             if not caller:
                 return
 

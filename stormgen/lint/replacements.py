@@ -6,6 +6,8 @@ _NO_LOADING = "code cannot be loaded while running: write it as a function"
 _PASTE_IN = 'use require("name") with a literal name, which stormgen pastes in'
 _NO_FILES = "there are no files: read property.getText(label), and write with debug.log(text)"
 
+OF_ADDONS = ("server", "matrix")
+
 REPLACEMENTS = {
     "print": "use debug.log(text), or screen.drawText in onDraw",
     "setmetatable": _PLAIN_FUNCTIONS,

@@ -79,14 +79,6 @@ def minify_source(
     """
     check_syntax(source)
     may_run_away = severities.get("runaway", "error") != "error"
-    if b"@section" in source.text:
-        from stormgen.linker.unused import remove_unused_sections
-        from stormgen.verify.side_by_side import compare
-
-        lean = remove_unused_sections(source)
-        if lean != source:
-            differs = compare(source, lean.text, properties=properties, runs=runs).difference
-            source = source if differs else lean
 
     def attempt(skip: frozenset[str]) -> Minified | _Failure:
         side_by_side = SideBySide(

@@ -51,6 +51,7 @@ def test_the_screens_size_may_be_asked_with_a_colon():
         (f"x = input.getBool(1) and 0 or x + {RATIO}", "warning"),
         (f"t[#t + 1] = {RATIO} x = t[math.max(#t - 300, 1)]", "warning"),
         ("x = input.getNumber(1) / input.getNumber(2) / property.getNumber('a')", "warning"),
+        (f"x = ({{[0] = 1}})[input.getNumber(3)] * {RATIO}", "warning"),
         (f"x = x + {RATIO}", "error"),
         (f"x = 0.9 * x + property.getNumber('a') * {RATIO}", "error"),
         ("x = math.sqrt(-1 - input.getNumber(1) ^ 2)", "error"),
@@ -58,7 +59,7 @@ def test_the_screens_size_may_be_asked_with_a_colon():
 )
 def test_a_nan_at_rest_is_an_error_only_if_it_stays(body, severity):
     code = f"x, last, t = 0, 0, {{}} function onTick() {body} output.setNumber(1, x) end"
-    assert brief(run(code)) == [(severity, "nan-output", 1)]
+    assert [each.severity for each in run(code) if each.rule == "nan-output"] == [severity]
 
 
 LOOP = """function pad(n) while n < 3 do n = n + 1 end return n end
@@ -130,6 +131,19 @@ def test_a_method_is_not_blamed_for_its_namesake(use, severity, words):
 
 def test_a_namesake_that_does_run_is_still_an_error():
     assert ("error", "runtime-error", 2) in brief(run(CLASSES + "make(B):step() make(A):step()"))
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["for i = 1, 33 do x = input.getBool(i) end", "n = (n or 30) + 1 x = input.getNumber(n)"],
+)
+def test_reading_past_the_last_channel_is_one_warning(body):
+    assert brief(run(f"function onTick() {body} end")) == [("warning", "channel-range", 1)]
+
+
+def test_an_addon_script_gets_one_finding():
+    findings = read("function onTick()\nserver.announce('a')\nserver.save(matrix.identity()) end")
+    assert brief(findings) == [("error", "missing-function", 2)]
 
 
 def test_a_call_that_the_game_skips_is_in_no_wrong_callback():

@@ -66,7 +66,7 @@ FAULTS = [
     ("for i = 0, 31 do output.setNumber(i, 1) end", "channel-range", "channel 0"),
     ("for i = 1, 40, 8 do output.setNumber(i, 1) end", "channel-range", "channel 33"),
     (
-        "for i = 0, 8 do for j = 1, 1 do x = input.getNumber(4 * i + j) end end",
+        "for i = 0, 8 do for j = 1, 1 do output.setNumber(4 * i + j, 1) end end",
         "channel-range",
         "33",
     ),
