@@ -121,3 +121,10 @@ def test_marked_comments_come_first_and_are_counted(source, text, lines):
 def test_a_parameter_called_env_leaves_the_other_globals_alone():
     source = b"local function show(_ENV) return x end debug.log(show{x = 2}) y = 3 debug.log(y)"
     assert optimize(source).text == "g=debug.log\ng(2)g(3)"
+
+
+@pytest.mark.parametrize(("shown", "product"), [("'x'", "-g(1)"), ("g(2)", "g(1)*-1")])
+def test_the_sign_of_a_nan_is_kept_only_where_a_float_becomes_text(shown, product):
+    source = f"""g = input.getNumber
+        function onTick() output.setNumber(1, g(1) * -1 / g(3) / g(4)) debug.log({shown}) end"""
+    assert f",{product}/" in optimize(source.encode()).text

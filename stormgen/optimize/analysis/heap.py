@@ -131,13 +131,15 @@ class Heap:
         return keys, self.load(table & ~STRING, ANY_KEY | CODE)
 
     def escape(self, value: int) -> int:
-        """Give a value to a function that we do not know, which may do anything with all that it
-        can reach, except change the library. Gives every value that such a function may have."""
+        """Give a value to a function that we do not know, and get all that such a one may have."""
         self.work.put(self._escaped, value & -FIRST_FREE_BIT)
-        objects = self.work.get(self._escaped)
-        self.work.put(self._escaped, union(self.traverse(objects)) & -FIRST_FREE_BIT)
-        self.store(objects, ANY_UNKNOWN | objects, ANY_UNKNOWN | objects)
-        return ANY_UNKNOWN | objects
+        return ANY_UNKNOWN | self.work.get(self._escaped)
+
+    def lose_track(self) -> None:
+        """Such a function may do anything with all that it can reach, except change the library."""
+        tables = self.work.get(self._escaped)
+        anything = self.escape(union(self.traverse(tables)))
+        self.store(tables, anything, anything)
 
     def _field(self, site: Site, key: Key) -> ValueSet:
         values = site.fields.get(key)

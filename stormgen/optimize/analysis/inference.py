@@ -252,7 +252,9 @@ class Inference(Worklist):
                         rows.append(game_calls.results(name, arguments, callbacks, self.heap))
                     else:
                         rows.append(library.results(name, arguments, node, self.heap, dispatch))
-            return reduce(joined, rows) if rows else [0]
+            if len(rows) > 1:  # most of the library gives one of a few rows
+                return reduce(joined, {tuple(row): row for row in rows}.values())
+            return rows[0] if rows else [0]
 
         made: set[tuple[int, ...]] = set()  # table.sort may be told to call itself
         row = dispatch(callee, given)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from stormgen.lua.nodes import Expr
 from stormgen.optimize.analysis.heap import Heap
 from stormgen.optimize.analysis.values import (
-    ANY_FLOAT, ANY_INT, ANY_NUMBER, ANY_STRING, BOOLEAN, BUILTINS, CODE, FLOAT, GMATCH_STEP, INT,
-    IPAIRS_STEP, KINDS, LIBRARY, NIL, NONE, NUMBER, OBJECTS, STRING, TABLE, UNKNOWN, Constants, Row,
-    count_of, item, only, union,
+    ANY_FLOAT, ANY_INT, ANY_NUMBER, ANY_STRING, BOOLEAN, BUILTINS, CODE, FLOAT, FUNCTION,
+    GMATCH_STEP, INT, IPAIRS_STEP, KINDS, LIBRARY, NIL, NONE, NUMBER, OBJECTS, STRING, TABLE,
+    UNKNOWN, Constants, Row, count_of, item, only, union,
 )  # fmt: skip
 
 _ANY, _TEXT = KINDS & ~NONE, STRING | NUMBER
@@ -87,7 +87,9 @@ def results(name: str, given: Row, node: Expr, heap: Heap, call: Callable[[int, 
     constants = heap.program.constants
     first, count = item(given, 0), count_of(given)
     if name == UNKNOWN:
-        heap.shows_floats = True
+        heap.shows_floats |= bool(union(given) & (FLOAT | TABLE | FUNCTION))
+        if node is heap.program.unknown_call:  # once is enough for all of them
+            heap.lose_track()
         anything = heap.escape(union(given))
         heap.escape(union(call(anything & ~BUILTINS, [anything | NONE])))
         return [anything | NONE]

@@ -78,7 +78,8 @@ class Program:
             given = (ANY_NUMBER, ANY_STRING, ANY_STRING) if name == "httpReply" else ()
             call = Call([callee, *map(unknown, given)])
             self.entries[call] = bit
-        self.entries[Call([unknown(LIBRARY[UNKNOWN])])] = _ELSEWHERE
+        self.unknown_call = Call([unknown(LIBRARY[UNKNOWN])])
+        self.entries[self.unknown_call] = _ELSEWHERE
         turns = [
             If((), [unknown(BOOLEAN)], [[Invoke((), [call])], []])
             for call in self.entries

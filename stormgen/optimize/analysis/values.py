@@ -107,5 +107,4 @@ class Constants:
 
 def count_of(row: Row) -> int | None:
     """How many values a row has, if that is certain."""
-    fixed = row[-1] == NONE and not any(value & NONE for value in row[:-1])
-    return len(row) - 1 if fixed else None
+    return len(row) - 1 if row[-1] == NONE and not union(row[:-1]) & NONE else None

@@ -82,6 +82,7 @@ class _Tidier:
             step = stmt.exprs[2]
             if step.value == self.facts.program.constants.value(1) and not step.args:
                 stmt.exprs.pop()
+                self.changed = True
         elif isinstance(stmt, Assign) and isinstance(value := stmt.exprs[0], Name):
             return [] if assigned(stmt) is value.symbol else [stmt]
         return [stmt]

@@ -82,6 +82,7 @@ class Simplifier:
         key = number_of(node.args[1])
         if isinstance(key, float) and key.is_integer() and abs(key) < 1000:
             node.args[1] = self.constant(int(key), node)
+            self.changed = True
 
     def logic(self, node: Logic, truth: bool) -> Expr | None:
         """`and` or `or`, without an operand that decides nothing, or in a shorter form."""
