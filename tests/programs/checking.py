@@ -8,9 +8,8 @@ from typing import NamedTuple
 from stormgen import optimize
 from stormgen.base.errors import StormgenError
 from stormgen.sandbox import check_syntax
-from stormgen.verify.side_by_side import compare
+from tests.programs.strict_game import difference
 
-EFFORT = 0.03  # of a build's comparison; these programs are small, and show their state often
 _LONGEST_CUT = 12  # lines
 
 
@@ -20,15 +19,14 @@ class Verdict(NamedTuple):
     used: tuple[str, ...] = ()
 
 
-def verdict(program: str, skip=frozenset(), effort=EFFORT) -> Verdict:
+def verdict(program: str, skip=frozenset()) -> Verdict:
     """Optimize and compare. Unlike a build, this leaves no faulty pass out."""
     try:
         optimized = optimize.optimize(program.encode(), skip)
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         return Verdict(f"crash at {Path(frame.filename).name}:{frame.lineno}: {error!r}")
-    difference = compare(program, optimized.text, effort=effort).difference
-    return Verdict(difference, optimized.text, optimized.used)
+    return Verdict(difference(program, optimized.text), optimized.text, optimized.used)
 
 
 def culprits(program: str) -> list[str]:

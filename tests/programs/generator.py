@@ -23,6 +23,7 @@ import random
 import re
 from typing import NamedTuple
 
+from tests.programs.corners import CORNERS, UNSURE_IN_CALLBACK
 from tests.programs.expressions import EXPRESSIONS, LEAVES
 from tests.programs.idioms import CALLBACK_IDIOMS, IDIOMS
 from tests.programs.statements import (
@@ -72,7 +73,8 @@ class _Generator:
         parts = [self.fill(self.random.choice(PROLOGUES))] if chance() < 0.15 else []
         for _ in range(between(1, 4)):
             self.fuel = 2
-            group = self.random.choices([DECLARATIONS, FUNCTIONS, IDIOMS, PUZZLES], [5, 5, 3, 1])[0]
+            groups = [DECLARATIONS, FUNCTIONS, IDIOMS, PUZZLES, self.random.choice(CORNERS)]
+            group = self.random.choices(groups, [5, 5, 3, 1, 3])[0]
             parts.append(self.fill(self.pick(group)))
         callbacks = [("onTick", "", between(2, 4))]
         if chance() < 0.25:
@@ -175,9 +177,11 @@ class _Generator:
             return self.fill("!num = $num" if simple else "$show")
         groups = [STATEMENTS, DECLARATIONS, PUZZLES, FUNCTIONS, IDIOMS, ["$show"], FAULTS]
         weights = [45, 20, 17, 5, 2, 12, 1 if self.callback else 0.1]
+        groups.append(self.random.choice(CORNERS))
+        weights.append(14)
         if self.callback in CALLBACK_IDIOMS:
-            groups.append(CALLBACK_IDIOMS[self.callback])
-            weights.append(12)
+            groups += CALLBACK_IDIOMS[self.callback], UNSURE_IN_CALLBACK[self.callback]
+            weights += 12, 6
         group = self.random.choices(groups, weights)[0]
         self.nesting += 1
         depth, self.depth = self.depth, 0
