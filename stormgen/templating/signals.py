@@ -1,5 +1,6 @@
 """Signals as a template sees them: their channels, and the Lua that reads and writes them."""
 
+import re
 from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -14,6 +15,7 @@ class Channel(int):
         return super().__new__(cls, signal.channel)
 
     def __init__(self, signal: Signal) -> None:
+        self.name = re.sub(r"(?a)\W", lambda odd: f"_{ord(odd[0])}_", signal.name)  # fit for Lua
         self.channel, self.count = signal.channel, signal.count
         self.kind = "Bool" if signal.kind == "boolean" else "Number"  # as the game's API spells it
         self.is_inversion_ignored = self._inverted = signal.inverted  # until the template asks
@@ -63,7 +65,7 @@ def _read(first: Channel) -> Access:
     if first.count == 1:
         return Access(first.signed(f"input.get{first.kind}({first})"), [first])
     body = "return " + first.signed(f"input.get{first.kind}(channel)")
-    return _function(f"read{first.kind}{first}", "channel", body, [first])
+    return _function(f"read_signal_{first.name}", "channel", body, [first])
 
 
 def _read_vector(parts: Sequence[Channel]) -> Access:
@@ -77,7 +79,7 @@ def _write(first: Channel) -> Access:
     """A function of the signal's value or, if it has several channels, of a channel and a value."""
     channel, parameters = (first, "value") if first.count == 1 else ("channel", "channel, value")
     body = f"output.set{first.kind}({channel}, {first.signed('value')})"
-    return _function(f"write{first.kind}{first}", parameters, body, [first])
+    return _function(f"write_signal_{first.name}", parameters, body, [first])
 
 
 def _write_number(outputs: Sequence[Channel]) -> Access:
@@ -89,8 +91,8 @@ def _write_number(outputs: Sequence[Channel]) -> Access:
         if (signed := first.signed("value")) != "value"
     )
     body += "output.setNumber(channel, value)"
-    return _function("writeNumber", "channel, value", body, outputs)
+    return _function("write_any_number", "channel, value", body, outputs)
 
 
 def _function(name: str, parameters: str, body: str, channels: Sequence[Channel]) -> Access:
-    return Access(f"__{name}", channels, f"local function __{name}({parameters}) {body} end")
+    return Access(name, channels, f"local function {name}({parameters}) {body} end")
