@@ -1,5 +1,6 @@
 """What the editor's settings say about libraries: LifeBoatAPI's, and the Lua language server's."""
 
+import os
 import re
 from functools import cached_property
 from pathlib import Path
@@ -97,13 +98,17 @@ class EditorSettings:
             raise StormgenError(message, place, hint) from None
 
 
-def settings_in(folder: Path) -> list[EditorSettings]:
-    """The folder's own settings files, then the workspace files in it or one folder below."""
+def settings_at(folder: Path) -> list[EditorSettings]:
+    """The folder's own settings files, and the workspace files in it."""
     own = (folder / name for name in (VS_CODE_SETTINGS, _LANGUAGE_SERVER_SETTINGS))
-    workspaces = sorted([*folder.glob("*.code-workspace"), *folder.glob("*/*.code-workspace")])
-    found = [EditorSettings(file, folder) for file in own]
-    found += (EditorSettings(file, file.parent) for file in workspaces)
-    return [settings for settings in found if settings.file.is_file()]
+    files = (*own, *sorted(folder.glob("*.code-workspace")))
+    return [EditorSettings(file, folder) for file in files if os.path.isfile(file)]
+
+
+def settings_for(root: Path) -> list[EditorSettings]:
+    """Those at a project's root, then the workspace files one folder below it."""
+    below = sorted(root.glob("*/*.code-workspace"))
+    return settings_at(root) + [EditorSettings(file, file.parent) for file in below]
 
 
 def _string_or_line_ends(found: re.Match[str]) -> str:

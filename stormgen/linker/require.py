@@ -35,20 +35,27 @@ def load_source(
         return fill_placeholders(remove_simulator_sections(source), params)
 
     source = prepared(read_source(path) if content is None else source_of(content, shown(path)))
-    if not _may_require(source):
-        return _without_unused_sections(source)
+    if not _may_require(source) and b"@section" not in source.text:
+        return source
 
-    from stormgen.linker.link import link
     from stormgen.linker.search import ModuleSearch
 
-    main = path.resolve()
+    main, search = path.resolve(), ModuleSearch(path, root, first_paths, library_paths)
     read = cache(lambda file: source if file == main else prepared(read_source(file)))
-    return link(main, ModuleSearch(path, root, first_paths, library_paths), read)
+    if render:  # a template's files are few and small, and differ with every parameter
+        from stormgen.linker.link import link
+
+        return link(main, search, read)
+    from stormgen.linker.remembered import remembered_link
+
+    return remembered_link(main, search, read)
 
 
 def load_text(content: bytes) -> Source:
     """A whole program that is in no file, without the sections that a build leaves out."""
-    return _without_unused_sections(remove_simulator_sections(source_of(content, "script")))
+    from stormgen.linker.unused import remove_unused_sections
+
+    return remove_unused_sections(remove_simulator_sections(source_of(content, "script")))
 
 
 def needs_settings(source: Source) -> bool:
@@ -58,11 +65,3 @@ def needs_settings(source: Source) -> bool:
 
 def _may_require(source: Source) -> bool:
     return b"require" in source.text and b"require" in STRING_OR_COMMENT.sub(b" ", source.text)
-
-
-def _without_unused_sections(source: Source) -> Source:
-    if b"@section" not in source.text:
-        return source
-    from stormgen.linker.unused import remove_unused_sections
-
-    return remove_unused_sections(source)

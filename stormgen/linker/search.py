@@ -9,7 +9,7 @@ from pathlib import Path
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
-from stormgen.linker.editor import VS_CODE_SETTINGS, EditorSettings, settings_in
+from stormgen.linker.editor import VS_CODE_SETTINGS, EditorSettings, settings_for
 
 LIBRARIES_FOLDER = "_build/libs"  # where LifeBoatAPI, and `stormgen libraries`, clone libraries
 _OUTERMOST_MARKS = ("stormgen.toml", ".git")
@@ -25,6 +25,7 @@ class ModuleSearch:
         first_paths: Sequence[Path],
         library_paths: Sequence[Path],
     ) -> None:
+        self.found: dict[tuple[str, Path], Path | None] = {}  # by the arguments of `find`
         self._home = Path(os.path.abspath(script)).parent
         self._root = root and Path(os.path.abspath(root))
         self._first_paths = first_paths
@@ -33,6 +34,11 @@ class ModuleSearch:
 
     def find(self, name: str, requirer: Path) -> Path | None:
         """The real path of the module. A file is its own module only if there is no other."""
+        if (name, requirer) not in self.found:
+            self.found[name, requirer] = self._search(name, requirer)
+        return self.found[name, requirer]
+
+    def _search(self, name: str, requirer: Path) -> Path | None:
         itself = None
         for folder in self._folders(requirer):
             for spelling in spellings(name):
@@ -86,7 +92,7 @@ class ModuleSearch:
 
     @cached_property
     def _editor_settings(self) -> list[EditorSettings]:
-        return [settings for root in self._roots for settings in settings_in(root)]
+        return [settings for root in self._roots for settings in settings_for(root)]
 
     def _on_this_machine(self, written: str, settings: EditorSettings) -> Path:
         """A library path, which editors save as an absolute path on its author's machine.

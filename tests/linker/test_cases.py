@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from stormgen import spawn
+from tests.projects import write
+from tests.running import stormgen
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -43,3 +45,18 @@ def test_section_called_by_key(start):
     sandbox = start("wrong/section_called_by_key.lua")
     lamps = [sandbox.tick([key, 1]).booleans[:2] for key in (4, 7, 1, 9)]
     assert lamps == [(False, False)] * 3 + [(True, False)]
+
+
+def test_a_credit_in_any_file_is_kept_and_counted_and_lines_still_lead_back(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    main = '--! By Sam\nrequire("kit")\nfunction onTick()\n  show(input.getNumber(1))\nend'
+    kit = "--! Kit ©\n--! By Sam\n---@section spare\n--! Unused\n---@endsection\n"
+    kit += "function show(n)\n  output.setNumber(1, n // 1 | 0)\nend"
+    write(tmp_path, {"main.lua": main, "kit.lua": kit})
+    result = stormgen("minify", "main.lua")
+    lines = result.stdout.split("\n")
+    assert lines[:3] == ["--! By Sam", "--! Kit \\xa9", lines[2].removeprefix("--")]
+    assert f"{len(result.stdout)} of 8,192" in result.stderr
+    assert "kit.lua:1" in stormgen("where", "main.lua", 2).stdout
+    failing = next(n for n, line in enumerate(lines, 1) if "|" in line)
+    assert "kit.lua:7" in stormgen("where", "main.lua", failing).stdout
