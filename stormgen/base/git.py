@@ -1,9 +1,9 @@
-"""A git repository as it was at an earlier commit, copied out without touching it."""
+"""Running git, and copying out a repository as it was at an earlier commit."""
 
 import os
 import shutil
 import subprocess
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -13,13 +13,14 @@ from stormgen.base.errors import StormgenError
 _LINK_MODE = b"120000"
 
 
-class _RefusedError(StormgenError):
+class GitRefusedError(StormgenError):
     """git ran, and exited with a failure."""
 
 
-def _git(folder: Path, *arguments: str, feed: bytes = b"", index: Path | None = None) -> bytes:
-    """What a git command prints. `index` stands in for the repository's own."""
-    environment = {**os.environ, "GIT_INDEX_FILE": str(index)} if index else None
+def run_git(
+    folder: Path, *arguments: str, feed: bytes = b"", environment: Mapping[str, str] | None = None
+) -> bytes:
+    """What a git command prints."""
     command = ["git", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", *arguments]
     try:
         done = subprocess.run(command, cwd=folder, env=environment, input=feed, capture_output=True)
@@ -28,7 +29,7 @@ def _git(folder: Path, *arguments: str, feed: bytes = b"", index: Path | None = 
             f"cannot run git: {error.strerror}", hint="install git and put it on the PATH"
         ) from None
     if done.returncode:
-        raise _RefusedError(
+        raise GitRefusedError(
             f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}"
         )
     return done.stdout
@@ -37,8 +38,8 @@ def _git(folder: Path, *arguments: str, feed: bytes = b"", index: Path | None = 
 def _repository_of(folder: Path) -> Path:
     """The top folder of the git repository that holds `folder`."""
     try:
-        return Path(os.fsdecode(_git(folder, "rev-parse", "--show-toplevel").rstrip(b"\r\n")))
-    except _RefusedError as error:
+        return Path(os.fsdecode(run_git(folder, "rev-parse", "--show-toplevel").rstrip(b"\r\n")))
+    except GitRefusedError as error:
         raise StormgenError(
             f"the project is not in a git repository that can be read ({error.message})",
             hint="run `git init` and commit the project, or leave out --against",
@@ -49,9 +50,11 @@ def find_commit(folder: Path, ref: str) -> tuple[Path, str]:
     """The top of the repository that holds `folder`, and the id of the commit that `ref` names."""
     repository = _repository_of(folder)
     try:
-        found = _git(repository, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-    except _RefusedError:
-        if _git(repository, "rev-parse", "--is-shallow-repository").strip() == b"true":
+        found = run_git(
+            repository, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}"
+        )
+    except GitRefusedError:
+        if run_git(repository, "rev-parse", "--is-shallow-repository").strip() == b"true":
             raise StormgenError(
                 f"'{ref}' is not in this shallow clone",
                 hint="run `git fetch --unshallow`; on GitHub Actions, give actions/checkout "
@@ -80,10 +83,12 @@ def mirror_at(
         def mirrored(path: Path) -> Path:
             return Path(scratch, "tree", *path.resolve().parts[1:])
 
-        index, copy = Path(scratch, "index"), mirrored(repository)
-        _git(repository, "read-tree", commit, index=index)
+        copy = mirrored(repository)
+        own_index = {**os.environ, "GIT_INDEX_FILE": str(Path(scratch, "index"))}
+        run_git(repository, "read-tree", commit, environment=own_index)
         wanted = bytearray()
-        for entry in _git(repository, "ls-files", "--stage", "-z", index=index).split(b"\0")[:-1]:
+        entries = run_git(repository, "ls-files", "--stage", "-z", environment=own_index)
+        for entry in entries.split(b"\0")[:-1]:
             path = entry.partition(b"\t")[2]
             suffix = PurePosixPath(os.fsdecode(path)).suffix.lower()
             if suffix in suffixes or entry.startswith(_LINK_MODE):
@@ -93,5 +98,5 @@ def mirror_at(
             mirrored(library).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(library, mirrored(library))
         options = ("--force", f"--prefix={copy.as_posix()}/", "-z", "--stdin")
-        _git(repository, "checkout-index", *options, feed=bytes(wanted), index=index)
+        run_git(repository, "checkout-index", *options, feed=bytes(wanted), environment=own_index)
         yield mirrored

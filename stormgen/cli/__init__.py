@@ -28,6 +28,7 @@ COMMANDS = {
     "extract": "List or extract the scripts of a saved file.",
     "where": "Show the source behind a line of the game's error screen.",
     "init": "Start a project, with a test and a CI workflow.",
+    "libraries": "Clone the git libraries that the project names.",
     "templates": "List the templates, or one's parameters and wiring.",
 }
 
