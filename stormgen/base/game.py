@@ -4,6 +4,7 @@ All of this is well attested, so that the optimizer may rely on it, unless it is
 What the game does with any other argument count, type or library member is unsure too.
 """
 
+from array import array
 from typing import Literal, NamedTuple
 
 SCRIPT_LIMIT = 8192  # characters in one Lua block
@@ -12,6 +13,11 @@ TICKS_PER_SECOND = 60
 GRAVITY = 10.0  # m/s², for vehicles
 
 CALLBACKS = ("onTick", "onDraw", "httpReply")
+
+
+def float32(value: float) -> float:
+    """The nearest value that a channel can carry; infinity if it is too large."""
+    return array("f", [value])[0]
 
 
 class Composite(NamedTuple):

@@ -10,7 +10,7 @@ DEFAULT_OCEAN: Colour = (2, 10, 18, 255)
 _LEAST_ZOOM, _MOST_ZOOM = 0.1, 50  # kilometres across the screen
 _SPACINGS = [step * 10**power for power in range(5) for step in (1, 2, 5)]  # metres
 _NARROWEST_CELL = 12  # pixels
-_GRID_ALPHA, _LABEL_ALPHA = 24, 150
+_GRID_ALPHA, _LABEL_ALPHA = 12, 150
 _LIGHT_OCEAN = 300  # red, green and blue together; above it the ink is black
 
 

@@ -9,6 +9,7 @@ import math
 from array import array
 from collections.abc import Iterable, Sequence
 
+from stormgen.base.game import float32
 from stormgen.monitor.screens import Screen
 
 Point = tuple[float, float]  # in pixels
@@ -41,13 +42,9 @@ def _snap(value: float, size: int) -> int:
     subpixels = value * PIXEL
     if subpixels % 1 != 0.5:
         return round(subpixels)
-    scale = _float32(2 / size)
-    clip = _float32(_float32(_float32(value) * scale) + _float32(scale / 2 - 1))
-    return round(_float32(_float32(clip * (size / 2)) + size / 2) * PIXEL) - _HALF
-
-
-def _float32(value: float) -> float:
-    return array("f", [value])[0]
+    scale = float32(2 / size)
+    clip = float32(float32(float32(value) * scale) + float32(scale / 2 - 1))
+    return round(float32(float32(clip * (size / 2)) + size / 2) * PIXEL) - _HALF
 
 
 def circle(x: float, y: float, radius: float) -> list[Point]:

@@ -31,7 +31,7 @@ def release(touch: Touch) -> dict[Channel, float]:
 def size_channels(screen: Screen, inputs: Iterable[Signal]) -> dict[Channel, float]:
     """The monitor's width and height, but not on a channel that is declared as something else."""
     names = {
-        channel: signal.name.casefold()
+        channel: signal.name.casefold() if signal.value is None else ""
         for signal in inputs
         if signal.kind == "number"
         for channel in range(signal.channel, signal.channel + signal.count)

@@ -13,6 +13,16 @@ from stormgen.monitor.screens import DEFAULT_SCREEN, Screen, parse_screen
 from stormgen.sandbox import Call, Sandbox
 
 
+def constant_inputs(wiring: Wiring) -> dict[touchscreen.Channel, float]:
+    """The channels that the project feeds with a `value`."""
+    return {
+        (signal.kind, channel): signal.value
+        for signal in wiring.inputs
+        if signal.value is not None
+        for channel in range(signal.channel, signal.channel + signal.count)
+    }
+
+
 class Controller:
     """`spawn` makes one. For channels by number, replies and logs, use its `sandbox`."""
 
@@ -20,6 +30,7 @@ class Controller:
         self.sandbox = sandbox
         self.wiring = wiring
         self.screen = screen or DEFAULT_SCREEN
+        self._hold(constant_inputs(wiring))
 
     def tick(self, times: int = 1, /, **inputs: Any) -> dict[str, Any]:
         """Set some inputs, run `onTick` and give every output. Inputs hold until they are changed.
