@@ -11,6 +11,7 @@ from stormgen.base.source import Source
 from stormgen.lint.absent import find_absent_names, find_unused_callbacks
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.at_rest import findings_at_rest
+from stormgen.lint.drawing import check_drawing, drawing_at_rest
 from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import (
     Finding,
@@ -23,6 +24,7 @@ from stormgen.lint.finding import (
 from stormgen.lint.game_calls import check_game_calls
 from stormgen.lint.text import find_non_ascii
 from stormgen.lua.walk import deep_recursion
+from stormgen.monitor.screens import Screen
 from stormgen.sandbox.runtime import Properties
 
 if TYPE_CHECKING:
@@ -46,6 +48,7 @@ def lint_source(
     explainer = Explainer(source, properties or {})
     findings = read_for_faults(source, explainer.properties)
     findings += filter(_repeat_filter(findings), findings_at_rest(explainer, _SHORT_REST))
+    findings += drawing_at_rest(source, explainer.properties, None, findings)
     return with_severities(unsilenced(findings, source), severities)
 
 
@@ -57,15 +60,19 @@ def lint_script(script: Script) -> list[Finding]:
     explainer = Explainer(source, properties)
     random_runs = RandomRuns(explainer)
     texts = [value.encode() for value in script.params.values() if isinstance(value, str)]
-    findings = read_for_faults(source, properties, texts)
+    findings = read_for_faults(source, properties, texts, script.screen)
     is_new = _repeat_filter(findings)
     findings += filter(is_new, findings_at_rest(explainer, _FULL_REST))
+    findings += drawing_at_rest(source, properties, script.screen, findings)
     findings += random_runs.findings(is_new)
     return with_severities(unsilenced(findings, source), script.severities)
 
 
 def read_for_faults(
-    source: Source, labels: Collection[str] = (), filled_in: Collection[bytes] = ()
+    source: Source,
+    labels: Collection[str] = (),
+    filled_in: Collection[bytes] = (),
+    screen: Screen | None = None,
 ) -> list[Finding]:
     """What can be found without running. `filled_in` are the texts that parameters gave."""
     with deep_recursion():
@@ -74,6 +81,7 @@ def read_for_faults(
         find_unused_callbacks(analysis)
         check_game_calls(analysis, labels)
         find_non_ascii(analysis, filled_in)
+        check_drawing(analysis, screen)
     return analysis.findings
 
 
