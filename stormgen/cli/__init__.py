@@ -21,6 +21,8 @@ COMMANDS = {
     "minify": "Make the smallest verified form of your own Lua file.",
     "check": "Find faults, stale outputs and blown budgets. Writes nothing.",
     "size": "Show sizes, budgets and their change since a git ref.",
+    "run": "Run a script on chosen inputs, and draw its monitor.",
+    "preview": "See and touch a script's monitor, live in the browser.",
     "sim": "Fly a script on a simulated airframe.",
     "tune": "Search for the gains that suit an airframe.",
     "export": "Write a wired microcontroller for the game.",
