@@ -63,10 +63,10 @@ def spreads(nodes: list[Expr]) -> bool:
     return bool(nodes) and isinstance(nodes[-1], Many) and nodes[-1].spread
 
 
-def is_long(table: Table) -> bool:
+def is_long(table: Table, more_items: int = 0) -> bool:
     """Lua rounds up the room for so many items, unless the last is a call or `...` that spreads.
     The length of a list with holes shows that room, so there `f()` differs from `(f())`."""
-    return len(table.args) > 2 * _EXACT_ITEMS
+    return len(table.args) // 2 + more_items > _EXACT_ITEMS
 
 
 def is_small(roots: list[Expr], most: int = 300) -> bool:

@@ -8,9 +8,9 @@ from copy import copy
 
 from stormgen.lua.nodes import (
     Assign, Block, Call, Const, Expr, Function, If, Index, Invoke, Logic, Name, Return, Stmt,
-    Symbol, Table,
+    Symbol, Table, Unary,
 )  # fmt: skip
-from stormgen.lua.queries import assigned, is_small, spreads
+from stormgen.lua.queries import assigned, is_small, spreads, symbols_of
 from stormgen.lua.walk import blocks_of
 from stormgen.optimize.analysis.effects import CREATES, RAISES
 from stormgen.optimize.analysis.flags import Flags
@@ -90,22 +90,28 @@ class _Converter:
         """Line the branches up. An assignment that one lacks is paired with `x = x`."""
         pairs = []
         first, second = list(then), list(otherwise)
+        is_only = len(then) + len(otherwise) == 1
         while first or second:
             is_alone = first and not any(_alike(first[0], each) for each in second)
             if first and second and _alike(first[0], second[0]):
                 pairs.append((first.pop(0), second.pop(0)))
-            elif is_alone and (idle := self.idle(first[0])):
+            elif is_alone and (idle := self.idle(first[0], is_only)):
                 pairs.append((first.pop(0), idle))
-            elif second and (idle := self.idle(second[0])):
+            elif second and (idle := self.idle(second[0], is_only)):
                 pairs.append((idle, second.pop(0)))
             else:
                 return []
         return pairs
 
-    def idle(self, stmt: Stmt) -> Stmt | None:
-        symbol = assigned(stmt)
-        if not symbol or symbol in self.facts.variables.shared:
+    def idle(self, stmt: Stmt, is_only: bool) -> Stmt | None:
+        """`x = x`, for the path that lacks `x = value`."""
+        symbol, variables = assigned(stmt), self.facts.variables
+        if not symbol or symbol in variables.shared:
             return None
+        value = stmt.exprs[0]
+        is_toggle = isinstance(value, Unary) and symbols_of(value.args) == [symbol]
+        if is_toggle and is_only and symbol not in variables.latched:
+            return assign(symbol, clone(value.args[0]))  # both paths come with the same values
         return assign(symbol, Name(symbol, stmt.line))  # of which nothing is known
 
     def merge(self, test: Expr, yes: Stmt, no: Stmt) -> Stmt | None:

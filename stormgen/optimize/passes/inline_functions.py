@@ -11,7 +11,7 @@ from stormgen.lua.nodes import (
     Block, Call, Expr, Function, Invoke, Logic, Name, NoKey, Repeat, Return, Stmt, Symbol, Table,
     While,
 )  # fmt: skip
-from stormgen.lua.queries import assigned, falls_through, free_locals, spreads, symbols_of
+from stormgen.lua.queries import assigned, falls_through, free_locals, is_long, spreads, symbols_of
 from stormgen.lua.walk import expressions, statements, subexpressions
 from stormgen.optimize.analysis.values import ANYTHING, count_of, item
 from stormgen.optimize.emit.pricing import FUNCTION_COST, block_size, size
@@ -71,8 +71,9 @@ class _Inliner:
             return False
         if any(function.vararg and spreads(call.args) for call, _ in sites):
             return False
-        if function.vararg and any(map(self.shows_room, expressions(function.body))):
-            return False
+        for node in expressions(function.body) if function.vararg else ():
+            if any(self.must_spread(node, len(call.args)) for call, _ in sites):
+                return False
         callees = [call.args[0] for call, _ in sites]
         if callees == [function]:
             return True
@@ -90,10 +91,11 @@ class _Inliner:
             return False  # they may be those of an earlier call
         return all(free <= {param.symbol for param in caller.params} for _, caller in sites)
 
-    def shows_room(self, node: Expr | None) -> bool:
-        """Whether this is a constructor whose last item has to go on spreading: see `is_long`."""
-        is_open = isinstance(node, Table) and spreads(node.args)
-        return bool(node and is_open and self.facts.heap.shows_layout(node.value))
+    def must_spread(self, table: Expr | None, values: int) -> bool:
+        """Whether a constructor's last item has to go on spreading its values: see `is_long`."""
+        if not (isinstance(table, Table) and spreads(table.args) and is_long(table, values)):
+            return False
+        return self.facts.heap.shows_layout(table.value)
 
     def pays(self, function: Function, calls: list[Call]) -> bool:
         if len(calls) == 1:
@@ -148,8 +150,7 @@ class _Inliner:
             if position and isinstance(parent, Logic):
                 certain = False
             after = self.operands(node.args, node, before, certain) | effects.own(node)
-            stays = node is nodes[-1] and self.shows_room(parent)
-            if isinstance(node, Call) and node in self.chosen and not stays:
+            if isinstance(node, Call) and node in self.chosen and not self.stays(node, parent):
                 if certain and not effects.conflict(before, effects.of(node)):
                     results = self.hoist(node, parent)
                     if results is not None:
@@ -165,6 +166,9 @@ class _Inliner:
                     self.changed |= bool(formula)
             before = after
         return before
+
+    def stays(self, call: Call, parent: Expr | None) -> bool:
+        return call.spread and self.must_spread(parent, len(self.facts.rows.get(call, ())))
 
     def hoist(self, call: Call, parent: Expr | None) -> list[Name] | None:
         """Add the call's work to `hoisted`, and give the names that then hold its results."""
