@@ -57,7 +57,7 @@ LABELS = {
 HOLES_IN_LISTS = {
     "unpack": FILLED + tick("t[2] = b(1) or nil log(table.pack(table.unpack(t)).n)"),
     "concat": FILLED + tick("t[2] = b(1) and 2 or nil log(table.concat(t))"),
-    "table.insert": FILLED + tick("table.insert(t, 2, nil) log(#t)"),
+    "table.remove": FILLED + tick("t[2] = b(1) or nil log(table.remove(t))"),
     "table.move": FILLED + tick("table.move({}, 1, 1, 2, t) log(#t)"),
     "unread fields": tick("local t = {1, 2, p = 1, q = 2, r = 3} t[4] = 2 log(#t)"),
     "a long list that ends in a name": tick(f"local x = n(1) log(#{{{HOLES} x}})"),
@@ -95,7 +95,7 @@ def test_behaviour_is_kept(name):
         ("utf8 = {word = 'x'}", "debug.log(utf8 and utf8.word)", ["x"]),
         ("function math.pow() return 'x' end", "debug.log((math.pow or type)(1))", ["x"]),
         ("function property.getText() end", "debug.log(property.getText('A') or 'x')", ["x"]),
-        ("property.getBool = tonumber", "debug.log(type(property.getBool('A')))", ["nil"]),
+        ("property.getBool = tonumber", "debug.log(property.getBool'A' == false or 'x')", ["x"]),
         ("property.getNumber = string.len", "debug.log(property.getNumber'A' / 1 .. '')", ["1.0"]),
         ("function input.getNumber() end", "debug.log(input.getNumber(1) or 'x')", ["x"]),
         (

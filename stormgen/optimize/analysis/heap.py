@@ -57,7 +57,7 @@ class Site:
         """
         if self.is_traversed and self.keys.value & NUMBER and self.keys.value & (STRING | OTHER):
             return True
-        return (self.is_measured or self.is_traversed) and bool(self.hole_makers - {*apart_from})
+        return (self.is_measured or self.is_traversed) and not self.hole_makers <= {*apart_from}
 
     def is_read(self, key: Key) -> bool:
         return key in self.read or bool(self.read_any & group_of(key))

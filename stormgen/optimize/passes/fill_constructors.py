@@ -6,7 +6,6 @@ stores must complete a list in which no hole is ever made.
 """
 
 from collections.abc import Iterable
-from itertools import islice
 
 from stormgen.lua.nodes import Assign, Const, Expr, Index, Name, NoKey, Stmt, Symbol, Table
 from stormgen.lua.queries import assigned, spreads
@@ -22,7 +21,8 @@ def fill_constructors(facts: Facts) -> Changes:
         for position, stmt in enumerate(block):
             symbol = assigned(stmt)
             if symbol and isinstance(table := stmt.exprs[0], Table) and not spreads(table.args):
-                fields = _fields(symbol, table, islice(block, position + 1, None), facts)
+                following = (block[at] for at in range(position + 1, len(block)))
+                fields = _fields(symbol, table, following, facts)
                 if fields and _hides_layout(table, fields, facts):
                     table.args += [part for field in fields.values() for part in field]
                     moved.update(fields)
