@@ -11,9 +11,14 @@ from stormgen.sim.report import summary
 from stormgen.sim.tuning.gains import rewired
 
 
+def describe_setup(setup: Setup) -> str:
+    """What is about to be flown."""
+    rows = summary.specifications(setup)
+    return f"{summary.title(setup)}\n" + (f"\n{table(('Vehicle', ''), rows)}\n" if rows else "")
+
+
 def describe_flights(setup: Setup, results: Results) -> str:
-    lines = [summary.title(setup), ""]
-    lines += _one_shot(setup, results) if len(results) == 1 else _batch(setup, results)
+    lines = _one_shot(setup, results) if len(results) == 1 else _batch(setup, results)
     if bursts := summary.detonations(results):
         away = summary.distance(bursts["median_range"], results.unit)
         lines.append(f"Detonated: {bursts['shots']:,}, at a median of {away} from the target")
@@ -40,14 +45,16 @@ def _batch(setup: Setup, results: Results) -> list[str]:
 def _one_shot(setup: Setup, results: Results) -> list[str]:
     shot, plant = int(results.shot[0]), setup.conditions.plant
     rows = [("motion", motion) for motion in plant.breakdowns(results).get("motion", ())]
+    drawn = plant.drawn(setup.conditions.draws([shot])).items()
     rows += [
-        (name, f"{value:.4g} {unit}")
-        for name, (value, unit) in plant.drawn(setup.conditions.draws([shot])).items()
+        (name, f"{value:.4g} {unit}") for name, (value, unit) in drawn if isinstance(value, float)
     ]
+    texts = [f"{name}: {value}" for name, (value, _) in drawn if isinstance(value, str)]
     verdict = f"Missed ({next(iter(results.endings()))})" if results.endings() else "Hit"
     miss = summary.distance(results.miss[0], results.unit)
     return [
         table((f"Shot {shot}", ""), rows),
+        *texts,
         "",
         f"{verdict}: {miss} after {results.time[0]:.1f} s",
     ]

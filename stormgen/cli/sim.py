@@ -30,14 +30,16 @@ def command(
     report: Path | None,
     **choices: Any,
 ) -> None:
-    """Fly a script on an invented airframe.
+    """Fly a script on a rocket made of parts, or on an invented vehicle.
 
-    --set also changes the airframe and the scenario: airframe.top_speed=250,
+    --set also changes the airframe and the scenario: airframe.burn_rate=0.5,
     scenario.heading=[80,100].
 
     \b
-    Scenarios: standard, rough, dropouts, radar, crowd, handover, ground, sea, step
-    Airframes: mixed, simple, weathervane, slow-fins, short-burn, agile, heavy,
+    Scenarios: standard, rough, dropouts, due-east, radar, crowd, handover,
+               ground, first-rocket, sea, step
+    Of parts:  rockets, first-rocket, tail-fins, canards, medium, control-fins
+    Invented:  mixed, simple, weathervane, slow-fins, short-burn, agile, heavy,
                trainer, boat
     """
     if shot is not None and shots is not None:
@@ -45,7 +47,7 @@ def command(
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise click.BadParameter("its name must end in .html", param_hint="--report")
 
-    from stormgen.cli.flying_report import describe_flights
+    from stormgen.cli.flying_report import describe_flights, describe_setup
     from stormgen.jobs.sim import prepare
     from stormgen.sim.engine.setup import SHOTS
     from stormgen.sim.report.diagnose import SUSPECT, diagnose
@@ -54,6 +56,8 @@ def command(
     setup = prepare(name, **for_prepare(**choices))
     for note in setup.script.notes:
         click.echo(f"note: {note}", err=True)
+    if form == "text":
+        click.echo(describe_setup(setup))
     if shot is None:
         with progress_bar("flying", shots or SHOTS) as advance:
             results = setup.fly(shots or SHOTS, workers, advance)

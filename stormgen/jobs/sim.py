@@ -50,9 +50,9 @@ def prepare(
     script = conditions.plant.wired(script, pid)
     notes = list(script.notes)
     for signal in script.wiring.inputs:
-        if signal.name not in conditions.plant.inputs:
+        if signal.name not in conditions.plant.inputs and signal.value is None:
             match = nearest(signal.name, conditions.plant.inputs)
-            guess = f"; did you mean '{match}'?" if match else ""
+            guess = f"; did you mean '{match}'?" if match else "; a `value` makes it a constant"
             notes.append(f"nothing simulates the input '{signal.name}', so it stays 0{guess}")
     return Setup(replace(script, notes=tuple(notes)), conditions)
 

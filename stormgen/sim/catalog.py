@@ -1,20 +1,23 @@
-"""From the names and tables that a user gives to the conditions that a plant is flown in."""
+"""From the names and tables that a user gives to the conditions that a plant is flown in.
+
+A table does not say which plant it is for. Each plant takes its own keys and leaves the rest.
+"""
 
 from collections.abc import Collection, Mapping
 from functools import partial
-from operator import attrgetter
+from itertools import chain
 from typing import Any, TypeVar
 
-from msgspec.structs import asdict
+from msgspec import structs
 
 from stormgen.base.conversion import Where, convert
 from stormgen.base.errors import Place, StormgenError, suggest
-from stormgen.project.overrides import apply_overrides
+from stormgen.project.overrides import apply_overrides, set_place
 from stormgen.project.project import Project
 from stormgen.project.script import Script
 from stormgen.sim.engine.plant import Conditions, Plant
-from stormgen.sim.engine.settings import Settings, Table
-from stormgen.sim.plants import plants
+from stormgen.sim.engine.settings import ANY, Settings, Table
+from stormgen.sim.plants import Models, plants
 
 Choice = Table | str | None  # a table, the name of one, or the plant's default
 
@@ -24,7 +27,7 @@ USUAL_PLANT = "airframe"  # of a player's script that names none
 _T = TypeVar("_T")
 
 
-def find_plant(name: str, place: Place | None = None) -> type[Plant]:
+def find_plant(name: str, place: Place | None = None) -> Models:
     return _find("plant", name, plants(), place)
 
 
@@ -42,59 +45,107 @@ def conditions_of(
     """
     if seed < 0:
         raise StormgenError(f"the seed is {seed}", hint="choose a seed of 0 or more")
-    plant = find_plant(script.plant or USUAL_PLANT, script.plant_place)
-    chosen: dict[str, Any] = {}
-    for kind, given in zip(KINDS, (scenario, airframe), strict=True):
-        reader = _Reader(plant, kind)
-        known = dict(reader.built_in)
+    models = find_plant(script.plant or USUAL_PLANT, script.plant_place)
+    overrides = overrides or {}
+    changed = [key.partition(".")[2] for key in overrides if key.startswith("airframe.")]
+
+    def choose(kind: str, given: Choice, own: Models, usual: type[Plant]) -> tuple[str, Table]:
+        built_in = _built_in(kind, own)
+        known = dict(built_in)
         for name, table in getattr(project, f"{kind}s").items():
             where = partial(project.where, f"{kind}s", name)
-            known[name] = reader.read(table, where, f"{kind}s.{name}")
-        choice = getattr(script, kind) or reader.default if given is None else given
-        if isinstance(choice, str):
-            place = None if given else project.place(script.name, kind)
-            table, chosen[f"{kind}_name"] = _find(kind, choice, known, place), choice
-        else:
-            table = reader.read(dict(choice), lambda *_: None, kind)
-        chosen[kind] = reader.typed(table, overrides or {})
-    return Conditions(plant, seed=seed, **chosen)
+            known[name] = _read(kind, table, built_in, where, f"{kind}s.{name}")
+        default = next(iter(_tables(kind, usual)))
+        choice = getattr(script, kind) or default if given is None else given
+        if not isinstance(choice, str):
+            return "custom", _read(kind, dict(choice), built_in, lambda *_: None, kind)
+        return choice, _find(
+            kind, choice, known, None if given else project.place(script.name, kind)
+        )
+
+    # With no airframe named, `--set airframe.KEY` starts from the first model that has the keys.
+    having = (model for model in models if {*changed} <= {*_keys("airframe", model)})
+    airframe_name, airframe_table = choose("airframe", airframe, models, next(having, models[0]))
+    keys = [*airframe_table, *changed]
+    plant = _model_for(models, keys)
+    _refuse_other_models(models, keys[::-1], lambda key: set_place(f"airframe.{key}"))
+    scenario_name, scenario_table = choose("scenario", scenario, (plant,), plant)
+    return Conditions(
+        plant,
+        _typed("scenario", plant, scenario_table, overrides),
+        _typed("airframe", plant, airframe_table, overrides),
+        seed,
+        scenario_name,
+        airframe_name,
+    )
 
 
-class _Reader:
-    """Reads one plant's airframes, or its scenarios.
+def _built_in(kind: str, own: Models) -> dict[str, Table]:
+    """The tables of these models, and those of the others with their defaults written out."""
+    tables: dict[str, Table] = {}
+    for model in chain(*plants().values()):
+        for name, table in _tables(kind, model).items():
+            tables[name] = structs.asdict(_type(kind, model)(**table))
+    for model in own:
+        tables |= _tables(kind, model)
+    return tables
 
-    A table does not say which plant it is for. Each plant takes its own keys and leaves the rest.
-    """
 
-    def __init__(self, plant: type[Plant], kind: str) -> None:
-        self._kind = kind
-        parts = attrgetter(f"{kind}_type", f"{kind}s")
-        self._type, own = parts(plant)
-        self._types: list[type[Settings]] = []
-        self.default: str = next(iter(own))
-        self.built_in: dict[str, Table] = {}
-        for other_type, tables in map(parts, plants().values()):
-            self._types.append(other_type)
-            self.built_in |= {name: asdict(other_type(**keys)) for name, keys in tables.items()}
-        self.built_in |= own
+def _read(kind: str, given: Any, built_in: Mapping[str, Table], where: Where, label: str) -> Table:
+    """A user's table, checked, with the keys of the built-in one that its `base` names."""
+    table = dict(convert(given, dict[str, Any], where, label))
+    if "base" in table:
+        name = convert(table.pop("base"), str, partial(where, "base"), f"{label}.base")
+        table = {**_find(f"built-in {kind}", name, built_in, where("base")), **table}
+    keys = {key for model in chain(*plants().values()) for key in _keys(kind, model)}
+    for key in (key for key in table if key not in keys):
+        raise StormgenError(f"unknown key '{key}'", where(key), suggest(key, keys))
+    for models in plants().values():
+        if kind == "airframe":
+            _refuse_other_models(models, [*table][::-1], where)
+            models = (_model_for(models, table),)
+        for model in models:
+            convert(_only(table, _keys(kind, model)), _type(kind, model), where, label)
+    return table
 
-    def read(self, given: Any, where: Where, label: str) -> Table:
-        """A user's table, checked, with the keys of the built-in one that its `base` names."""
-        table = dict(convert(given, dict[str, Any], where, label))
-        if "base" in table:
-            name = convert(table.pop("base"), str, partial(where, "base"), f"{label}.base")
-            table = {**_find(f"built-in {self._kind}", name, self.built_in, where("base")), **table}
-        keys = {key for each in self._types for key in each.__struct_fields__}
-        for key in (key for key in table if key not in keys):
-            raise StormgenError(f"unknown key '{key}'", where(key), suggest(key, keys))
-        for each in self._types:
-            convert(_only(table, each.__struct_fields__), each, where, label)
-        return table
 
-    def typed(self, table: Table, overrides: Table) -> Any:
-        own = _only(table, self._type.__struct_fields__)
-        lists = self._type.LISTS
-        return apply_overrides(self._type, own, overrides, prefix=self._kind, lists=lists)[0]
+def _model_for(models: Models, keys: Collection[str]) -> type[Plant]:
+    """The model whose `mark` is among an airframe's keys, or else the one that has no mark."""
+    marked = (model for model in models if model.mark in keys)
+    return next(chain(marked, (model for model in models if not model.mark)))
+
+
+def _refuse_other_models(models: Models, keys: list[str], where: Where) -> None:
+    """A key that only another model of the same plant has would silently do nothing."""
+    model = _model_for(models, keys)
+    for key in (key for key in keys if key not in _keys("airframe", model)):
+        for other in (other for other in models if key in _keys("airframe", other)):
+            raise StormgenError(
+                f"'{key}' is only for {other.origin} airframes",
+                where(key),
+                f"add the key '{other.mark}', or take '{key}' out"
+                if other.mark
+                else f"take it out, or start from the airframe '{next(iter(other.airframes))}'",
+            )
+
+
+def _typed(kind: str, plant: type[Plant], table: Table, overrides: Table) -> Any:
+    settings = _type(kind, plant)
+    lists = [key for key in settings.LISTS if overrides.get(f"{kind}.{key}") != ANY]
+    own = _only(table, _keys(kind, plant))
+    return apply_overrides(settings, own, overrides, prefix=kind, lists=lists)[0]
+
+
+def _type(kind: str, plant: type[Plant]) -> type[Settings]:
+    return plant.airframe_type if kind == "airframe" else plant.scenario_type
+
+
+def _tables(kind: str, plant: type[Plant]) -> Mapping[str, Table]:
+    return plant.airframes if kind == "airframe" else plant.scenarios
+
+
+def _keys(kind: str, plant: type[Plant]) -> tuple[str, ...]:
+    return _type(kind, plant).__struct_fields__
 
 
 def _only(table: Table, keys: Collection[str]) -> Table:

@@ -12,5 +12,7 @@ _SHOTS = 4  # one for each way that a target moves
 
 def record_inputs(script: Controller, wiring: Wiring, plant: str) -> list[list[Composite]]:
     """What the script read on each tick of each flight. An error in the script is raised."""
-    flights = fly_traced(Entry(script, wiring), find_plant(plant).short_conditions(), range(_SHOTS))
+    flights = fly_traced(
+        Entry(script, wiring), find_plant(plant)[0].short_conditions(), range(_SHOTS)
+    )
     return [list(flight.inputs) for flight in flights]

@@ -30,7 +30,7 @@ def workers_for(conditions: Conditions, flights: int, most: int | None = None) -
 def fly_entries(
     entries: Sequence[Entry],
     conditions: Conditions,
-    shots: range,
+    shots: Sequence[int],
     workers: Workers,
     progress: Progress | None = None,
 ) -> list[Results]:

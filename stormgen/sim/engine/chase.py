@@ -13,8 +13,11 @@ from stormgen.sim.engine.results import Results
 from stormgen.sim.engine.settings import Scenario
 from stormgen.sim.engine.targets import Fixes, Targets, place
 
+# The target's velocity in m/s, and then in m a tick, which is how many scripts take it.
+VELOCITIES = tuple(f"target_{name}_{axis}" for name in ("velocity", "step") for axis in "xyz")
+
 COMPASS_IN_RADIANS = Misreading(
-    ("compass", "tilt_x", "tilt_z"),
+    ("compass", "compass_x", "compass_y", "tilt_x", "tilt_y", "tilt_z"),
     lambda turns: turns * TURN,
     Diagnosis(
         "units",
@@ -37,7 +40,7 @@ class Chaser(Plant):
         self._start, target = place(draws, flat=self.flat)
         self._targets = Targets(draws, target, flat=self.flat)
         self._target = self._targets.at(0)
-        self._fixes = Fixes(draws)
+        self._fixes = Fixes(draws, with_velocity=not {*wanted}.isdisjoint(VELOCITIES))
         self._launch_heading = draws["heading"] % 360
         self.score = Referee(draws, self._start, self._target)
 

@@ -19,6 +19,9 @@ Signals = Mapping[str, Array]
 Gains = tuple[float, float, float]  # of a PID block: P, I and D
 Mounting = tuple[str, ...]  # what the steering outputs do, by channel: ("-pitch", "yaw")
 
+COMMON = 0.1  # share of all shots that must show a fault for it to be named
+
+_LEAST_SECONDS = 1
 _SHORT_SECONDS = 4
 
 
@@ -29,6 +32,15 @@ class Diagnosis(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.message}\n  fix: {self.fix}"
+
+
+class Figure(NamedTuple):
+    """The least and the most of a quantity, over what the shots draw."""
+
+    name: str
+    low: float
+    high: float
+    unit: str
 
 
 class Misreading(NamedTuple):
@@ -68,9 +80,12 @@ class Plant(Lockstep, ABC):
     scenario_type: ClassVar[type[ScenarioSettings]]
     airframes: ClassVar[Mapping[str, Table]]  # the built-in ones; the first is the default
     scenarios: ClassVar[Mapping[str, Table]]  # likewise
+    mark: ClassVar[str] = ""  # the airframe key that chooses this among a plant's models
     short_scenario: ClassVar[Scenario] = Scenario()  # shows all that it does in a few seconds
     shots_a_worker: ClassVar[int] = 500  # fewer take less time than a process takes to start
 
+    origin: ClassVar[str] = "invented"  # as in "invented airframe"
+    caveat: ClassVar[str] = "The airframe is invented: the game will differ."
     unit: ClassVar[str] = "m"  # of a miss
     shown: ClassVar[tuple[str, ...]]  # the keys that best tell one shot from another
     rate_names: ClassVar[tuple[str, ...]]  # of the rows of a trace's `rates`, `steering` first
@@ -78,6 +93,7 @@ class Plant(Lockstep, ABC):
     rate_label: ClassVar[str]
 
     misreadings: ClassVar[tuple[Misreading, ...]] = ()
+    nan_advice: ClassVar[str] = ""  # for a script that passes on a NaN from its sensors
     # Changes to a scenario after which its `heading` turns the whole scene; none if it has none.
     turnable: ClassVar[Scenario] = Scenario()
     frames_advice: ClassVar[str] = ""  # for a script that flies differently when it is turned
@@ -138,7 +154,7 @@ class Plant(Lockstep, ABC):
         return {}
 
     @classmethod
-    def drawn(cls, draws: Draws) -> dict[str, tuple[float, str]]:
+    def drawn(cls, draws: Draws) -> dict[str, tuple[float | str, str]]:
         """The main values that the first shot drew, with their units."""
         limits = draws.airframe.limits() | draws.scenario.limits()
         return {
@@ -146,10 +162,27 @@ class Plant(Lockstep, ABC):
             for name, unit in ((name, limits[name].unit) for name in cls.shown)
         }
 
-    @classmethod
-    def time_needed(cls, conditions: "Conditions") -> float:
-        """The seconds in which a shot that is steered well comes to its end."""
-        return conditions.scenario.time_limit
+    @staticmethod
+    def specifications(conditions: "Conditions") -> list[Figure]:
+        """What can be said of the vehicle before it flies."""
+        return []
+
+    @staticmethod
+    def vehicle_faults(
+        conditions: "Conditions", results: Results, refly: "Refly"
+    ) -> list[Diagnosis]:
+        """Those that no script could make up for."""
+        return []
+
+    @staticmethod
+    def handling_faults(conditions: "Conditions", results: Results) -> list[Diagnosis]:
+        """Those of a script that is wired correctly, beyond oscillation and saturation."""
+        return []
+
+    @staticmethod
+    def for_experiments(conditions: "Conditions") -> "Conditions":
+        """Those in which a shot that is steered well arrives, and one that is not ends soon."""
+        return conditions
 
     @classmethod
     def short_conditions(cls) -> "Conditions":
@@ -173,5 +206,8 @@ class Conditions(NamedTuple):
         return Draws(self.scenario, self.airframe, self.seed, shots)
 
     def cut_short(self, seconds: float) -> "Conditions":
-        limit = min(self.scenario.time_limit, seconds)
+        limit = min(self.scenario.time_limit, max(seconds, _LEAST_SECONDS))
         return self._replace(scenario=structs.replace(self.scenario, time_limit=limit))
+
+
+Refly = Callable[[Conditions, Sequence[int]], Results]  # flies the same script on these shots

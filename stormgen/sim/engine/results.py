@@ -33,6 +33,7 @@ class Results:
     ticks: Array  # for which the script ran
     saturation: Array  # share of the flight with a control at its limit
     reversals: Array  # large swings of the turn rate, each second
+    stalled: Array  # share of the flight spent sideways to the air
     steered: Array  # whether any control ever moved
     bad_tick: Array  # the first with a NaN or infinite output, or -1
     bad_row: Array  # which output that was, counting channels and then PID blocks

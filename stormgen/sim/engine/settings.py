@@ -6,6 +6,8 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 from msgspec import Meta, Struct, structs
 
+ANY = "any"  # in place of a list: each shot draws its own
+
 Table = Mapping[str, Any]  # the keys that differ from the defaults
 
 # One number, or `[low, high]`, from which each shot draws its own value.

@@ -8,7 +8,7 @@ from stormgen.base.workers import Workers
 from stormgen.project.script import Script
 from stormgen.sim.engine.batch import Progress, fly_entries, workers_for
 from stormgen.sim.engine.flight import fly_traced
-from stormgen.sim.engine.plant import Conditions
+from stormgen.sim.engine.plant import Conditions, Figure
 from stormgen.sim.engine.results import Flight, Results
 from stormgen.sim.engine.signal_path import Entry
 from stormgen.verify.minify import minify_source
@@ -31,6 +31,11 @@ class Setup:
         """The script as it is pasted, which behaves like the source."""
         script = self.script
         return self.pasted or minify_source(script.source, properties=script.properties).text
+
+    @cached_property
+    def specifications(self) -> list[Figure]:
+        """What can be said of the vehicle before it flies."""
+        return self.conditions.plant.specifications(self.conditions)
 
     def entry(self) -> Entry:
         """The pasted script, with its wiring."""

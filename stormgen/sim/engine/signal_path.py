@@ -75,6 +75,10 @@ def controls_of(wiring: Wiring) -> dict[str, Signal]:
     return outputs | {block.drives.name: outputs[block.setpoint] for block in wiring.pid_blocks}
 
 
+def is_fed_by(plant: type[Plant], signal: Signal) -> bool:
+    return signal.name in plant.inputs and signal.value is None
+
+
 def _routes(
     entry: Entry, plant: type[Plant], mounting: Mounting | None, rows: dict[str, int]
 ) -> dict[str, tuple[int, int]]:
@@ -108,9 +112,12 @@ class SignalPath(Lockstep):
         self._instances = Instances(entries[0].controller, wirings, seeds)
         self._shots = np.arange(draws.count)
         rows = _rows(wiring.inputs)
-        fed = (signal for signal in wiring.inputs if signal.name in plant.inputs)
+        fed = (signal for signal in wiring.inputs if is_fed_by(plant, signal))
         self._inputs = [(signal, rows[signal.name]) for signal in fed]
         self._width = len(channels(wiring.inputs))
+        self._constants = np.zeros((self._width, draws.count), np.float32)
+        for signal in (signal for signal in wiring.inputs if signal.value is not None):
+            self._constants[rows[signal.name] :][: signal.count] = signal.value
         self._misreadings = [entry.misreading for entry in entries]
         self._entries = self._shots // each
 
@@ -146,7 +153,7 @@ class SignalPath(Lockstep):
         for entry, misreading in enumerate(self._misreadings):
             if misreading:
                 readings = misreading.applied(readings, self._entries == entry)
-        inputs = np.zeros((self._width, count), np.float32)
+        inputs = self._constants.copy()
         for signal, row in self._inputs:
             value = readings[signal.name]
             if signal.inverted:

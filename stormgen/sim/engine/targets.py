@@ -38,6 +38,7 @@ class TargetScenario(ScenarioSettings, frozen=True, kw_only=True):
     target_acceleration: Acceleration = (10, 40)  # turning, or at the peak of a weave
     weave_period: Period = (3, 8)
     fix_interval: Annotated[Span, Within(1, 600, "ticks")] = 1
+    fix_age: Annotated[Span, Within(0, 600, "ticks")] = 0  # how old a fix is when it comes
     fix_noise: Annotated[Span, Within(0, 1000, "m")] = 0  # the most on each axis, new for each fix
     fix_error: Annotated[Span, Within(0, 10_000, "m")] = 0  # a level offset for the whole flight
     dropout: Annotated[Span, Within(0, 600, "s")] = 0  # target lost, at the end of each period
@@ -76,12 +77,17 @@ class Targets(Lockstep):
         self._launch = draws.ticks("wait")
         self._centre = start - self._sine * np.sin(self._phase) - self._cosine
 
-    def at(self, tick: int) -> Array:
+    def at(self, tick: Array | int) -> Array:
         time = (tick - self._launch) * DT
         angle = self._rate * time + self._phase
         swing = self._sine * np.sin(angle) + self._cosine * np.cos(angle)
         position: Array = self._centre + self._velocity * time + swing
         return position
+
+    def velocity_at(self, tick: Array | int) -> Array:
+        angle = self._rate * (tick - self._launch) * DT + self._phase
+        swing = self._sine * np.cos(angle) - self._cosine * np.sin(angle)
+        return np.asarray(self._velocity + swing * self._rate)
 
 
 def place(draws: Draws, *, flat: bool = False) -> tuple[Array, Array]:
@@ -118,20 +124,25 @@ class Dropouts(Lockstep):
 
 
 class Fixes(Lockstep):
-    """The target's position from outside: late, noisy, offset or lost, as the scenario says."""
+    """News of the target from outside: late, noisy, offset or lost, as the scenario says."""
 
-    def __init__(self, draws: Draws) -> None:
+    def __init__(self, draws: Draws, *, with_velocity: bool = False) -> None:
         self._interval = draws.whole("fix_interval")
+        self._age = draws.whole("fix_age")
         self._size = draws["fix_noise"]
         self._offset = level(draws.angle("fix_error_bearing")) * draws["fix_error"]
-        self._held = np.zeros((3, draws.count))
+        self._with_velocity = with_velocity
+        self._held = np.zeros((7, draws.count))
         self._noise = draws.noise("fix")
         self._noisy = draws.scenario.spans()["fix_noise"][1] > 0
         self._dropouts = Dropouts(draws)
 
-    def read(self, tick: int, target: Array) -> Array:
-        latest = target + self._offset
+    def read(self, tick: int, targets: Targets) -> Array:
+        """Three rows of position, three of velocity, and a 1. All are 0 in a dropout."""
+        latest = np.ones_like(self._held)
+        latest[:3] = targets.at(tick - self._age) + self._offset
         if self._noisy:
-            latest += self._noise.take(3) * self._size
+            latest[:3] += self._noise.take(3) * self._size
+        latest[3:6] = targets.velocity_at(tick - self._age) if self._with_velocity else 0
         self._held = np.where(tick % self._interval, self._held, latest)
         return self._dropouts.hide(tick, self._held)

@@ -71,4 +71,4 @@ class Process(Plant):
         return {"position": self._value[None], "target": self._setpoint[None], "rates": self.rates}
 
 
-PLANT = Process
+MODELS = (Process,)

@@ -1,10 +1,14 @@
 """Naming the common mistakes, from a batch's results and from a few experiments."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from stormgen.sim.engine.plant import Diagnosis
+from stormgen.base.workers import Workers
+from stormgen.sim.engine.batch import fly_entries
+from stormgen.sim.engine.flight import fly_traced
+from stormgen.sim.engine.lockstep import DT
+from stormgen.sim.engine.plant import COMMON, Conditions, Diagnosis
 from stormgen.sim.engine.results import HEADINGS, Results
 from stormgen.sim.engine.setup import Setup
 from stormgen.sim.engine.signal_path import controls_of
@@ -16,16 +20,24 @@ _CURED = 50.0  # how many times smaller undoing a misreading must make that chan
 
 _SATURATED = 0.5  # share of a flight at the limit
 _OSCILLATING = 1.5  # reversals a second
-_COMMON = 0.1  # share of all shots that must show either of those
 
 
 def diagnose(setup: Setup, results: Results, workers: int | None = None) -> list[Diagnosis]:
     """What is wrong with a script that had these results, the most basic fault first."""
-    found = list(_not_finite(setup, results))
+    conditions, plant = setup.conditions, setup.conditions.plant
+
+    def refly(changed: Conditions, shots: Sequence[int]) -> Results:
+        return fly_entries([setup.entry()], changed, shots, Workers(1))[0]
+
+    vehicle = plant.vehicle_faults(conditions, results, refly)
+    found = [*vehicle, *_not_finite(setup, results)]
     if not results.steered.any():
-        return found or [_idle(setup)]
-    # A wrong frame or fin saturates and oscillates too, and to say so would only mislead.
-    return found + (list(_mistakes(setup, results, workers)) or list(_handling(setup, results)))
+        return found if len(found) > len(vehicle) else [*found, _idle(setup)]
+    # One fault brings on those after it, and to name them too would only mislead.
+    mistakes = [*_mistakes(setup, results, workers)]
+    if vehicle or mistakes:
+        return found + mistakes
+    return found + (plant.handling_faults(conditions, results) or [*_handling(setup, results)])
 
 
 def _not_finite(setup: Setup, results: Results) -> Iterator[Diagnosis]:
@@ -39,12 +51,17 @@ def _not_finite(setup: Setup, results: Results) -> Iterator[Diagnosis]:
         for offset in range(signal.count)
     ] + [f"the {block.drives.name} PID block" for block in wiring.pid_blocks]
     first = int(bad.bad_tick.argmin())
+    (flight,) = fly_traced(
+        setup.entry(), setup.conditions.cut_short((bad.bad_tick[first] + 1) * DT), [bad.shot[first]]
+    )
+    cause = "guard each division and square root: speed and range can be 0"
+    if np.isnan(flight.seen[: bad.bad_tick[first] + 1]).any():
+        cause = setup.conditions.plant.nan_advice
     yield Diagnosis(
         "nan",
         f"NaN or infinity came out in {len(bad)} of {len(results)} shots, first from "
         f"{places[bad.bad_row[first]]} on tick {bad.bad_tick[first] + 1} of shot {bad.shot[first]}",
-        "guard each division and square root: speed and range can be 0. A PID block that has "
-        "once been given NaN keeps it",
+        f"{cause}. A PID block that has once been given NaN keeps it",
     )
 
 
@@ -135,7 +152,7 @@ def _handling(setup: Setup, results: Results) -> Iterator[Diagnosis]:
     airframe = setup.conditions.airframe_name
     tune = f"`stormgen tune` searches for gains that suit the {airframe} airframe"
     shaking = results[results.reversals > _OSCILLATING]
-    if len(shaking) >= _COMMON * len(results):
+    if len(shaking) >= COMMON * len(results):
         yield Diagnosis(
             "oscillation",
             f"{len(shaking)} of {len(results)} shots swung from side to side, about "
@@ -144,7 +161,7 @@ def _handling(setup: Setup, results: Results) -> Iterator[Diagnosis]:
         )
     steady = (results.reversals <= _OSCILLATING) & (results.bad_tick < 0)
     pinned = results[steady & (results.saturation > _SATURATED) & ~results.hit]
-    if len(pinned) >= _COMMON * len(results):
+    if len(pinned) >= COMMON * len(results):
         yield Diagnosis(
             "saturation",
             f"{len(pinned)} of {len(results)} shots missed with a control at its limit for about "

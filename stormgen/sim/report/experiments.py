@@ -38,7 +38,7 @@ def heading_effects(setup: Setup, readings: Sequence[Misreading | None]) -> list
     figure for each of the ways to read the sensors.
     """
     entries = [setup.entry()._replace(misreading=each) for each in readings]
-    conditions, flown = setup.conditions, []
+    conditions, flown = setup.conditions.plant.for_experiments(setup.conditions), []
     for heading in (0, 90):
         changes = {**conditions.plant.turnable, "heading": heading, "time_limit": _TURNED_SECONDS}
         turned = conditions._replace(scenario=structs.replace(conditions.scenario, **changes))
@@ -49,8 +49,7 @@ def heading_effects(setup: Setup, readings: Sequence[Misreading | None]) -> list
 def best_remounting(setup: Setup, reading: Misreading | None, workers: int | None) -> Remedy:
     """Try each way to mount the fins. One counts only if it brings the shots to the target."""
     plant, radius = setup.conditions.plant, setup.conditions.scenario.hit_radius
-    # Most of these go nowhere, and need not do so for long.
-    conditions = setup.conditions.cut_short(plant.time_needed(setup.conditions))
+    conditions = plant.for_experiments(setup.conditions)
     as_it_is, *others = (
         Remounting(swapped, tuple(compress(plant.steering, flips)))
         for swapped in (False, True)[: len(plant.steering)]

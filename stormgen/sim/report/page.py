@@ -35,6 +35,7 @@ def report_page(setup: Setup, results: Results, diagnoses: Sequence[Diagnosis]) 
         diagnoses=diagnoses,
         headers=summary.HEADERS,
         row=summary.row,
+        specifications=summary.specifications(setup),
         breakdowns=plant.breakdowns(results),
         figures=html,
     )

@@ -19,8 +19,20 @@ def title(setup: Setup) -> str:
     conditions = setup.conditions
     return (
         f"{setup.script.name}: scenario {conditions.scenario_name}, "
-        f"invented airframe {conditions.airframe_name}, seed {conditions.seed}"
+        f"{conditions.plant.origin} airframe {conditions.airframe_name}, seed {conditions.seed}"
     )
+
+
+def specifications(setup: Setup) -> list[tuple[str, str]]:
+    """Each figure of the vehicle, with its label."""
+    rows = []
+    for name, low, high, unit in setup.specifications:
+        ends = (
+            f"{end:{'.2g' if abs(end) < 1 else '.1f' if abs(end) < 20 else ',.0f'}}"
+            for end in (low, high)
+        )
+        rows.append((name.replace("_", " "), f"{' to '.join(dict.fromkeys(ends))} {unit}".strip()))
+    return rows
 
 
 def distance(value: float, unit: str) -> str:
@@ -71,6 +83,7 @@ def as_json(setup: Setup, results: Results, diagnoses: Sequence[Diagnosis]) -> d
             **{name: value for name, (value, _) in drawn.items()},
         }
     return document | {
+        "vehicle": {name: [low, high] for name, low, high, _ in setup.specifications},
         "simulated_seconds": int(results.ticks.sum()) * DT,
         "misses": results.endings(),
         "worst_shots": worst_shots(results),

@@ -59,7 +59,7 @@ class Lift(Plant):
             figure.add_scatter(x=path.time, y=path.own[:, 0], **path.style)
 
 
-PLANT = Lift
+MODELS = (Lift,)
 '''
 PROJECT = """\
 [scripts.up]

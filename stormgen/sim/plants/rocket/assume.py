@@ -83,7 +83,7 @@ def _notes(declared: Wiring, wiring: Wiring, seen: Probe) -> Iterator[str]:
 
     fed = channels(wiring.inputs)
     for kind, rests, example in (
-        ("number", "0", "--set inputs.NAME={}"),
+        ("number", "0", "--set inputs.NAME={0}, and for a constant add --set inputs.NAME.value=V"),
         ("boolean", "off", "--set inputs.launch.channel={} --set inputs.launch.kind=boolean"),
     ):
         if idle := [each.number for each in seen.reads if each.kind == kind and each not in fed]:

@@ -57,7 +57,10 @@ def cross(a: Array, b: Array) -> Array:
 class Body(Lockstep, ABC):
     """Rockets from the rail onwards. Vectors of rates and fins run pitch, yaw, roll."""
 
-    full_rate: Array  # rad/s, the fastest steady turn
+    full_rate: Array  # rad/s, against which its swings are measured
+    full_command: Array | float = 1.0  # at which the fins reach their stop
+    sensor_arm: Array | float = 0.0  # m ahead of the centre of mass
+    radar_arm: Array | float = 0.0
 
     def __init__(self, draws: Draws, position: Array, axes: Array) -> None:
         self.position = position
@@ -75,7 +78,7 @@ class Body(Lockstep, ABC):
 
     @abstractmethod
     def step(self, tick: int, commands: Array) -> None:
-        """Advance one tick with the fins commanded to these positions, each from -1 to 1."""
+        """Advance one tick with the fins commanded to these shares of their travel."""
 
     def rotate(self) -> None:
         """Turn the axes by one tick of the rates."""

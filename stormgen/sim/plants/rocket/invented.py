@@ -140,12 +140,15 @@ class InventedBody(Body):
 
 
 class InventedRocket(Rocket):
+    extras = ("roll", "detonate")
     airframe_type = InventedAirframe
     airframes = _AIRFRAMES
     body_type = InventedBody
     shown = (*Rocket.shown, "top_speed", "turn_rate", "rate_lag", "delay")
 
-    @classmethod
-    def time_needed(cls, conditions: Conditions) -> float:
+    @staticmethod
+    def for_experiments(conditions: Conditions) -> Conditions:
         farthest = conditions.scenario.spans()["target_distance"][1]
-        return 5 + 1.5 * farthest / conditions.airframe.spans()["top_speed"][0]
+        return conditions.cut_short(
+            5 + 1.5 * farthest / conditions.airframe.spans()["top_speed"][0]
+        )

@@ -59,7 +59,11 @@ class Radar(Lockstep):
         return contacts.swapaxes(0, 1).reshape(4 * count, shots), found
 
     def _sample(self, tick: int, body: Body, target: Array, flicker: Array) -> Array:
-        world = (target - body.position)[:, None] + self._offsets + self._drifts * tick
+        world = (
+            (target - body.position - body.axes[2] * body.radar_arm)[:, None]
+            + self._offsets
+            + self._drifts * tick
+        )
         local = np.stack([body.to_local(world[:, one]) for one in range(world.shape[1])], axis=1)
         distance = length(local) + 1e-9
         azimuth = np.arctan2(local[0], local[2]) / TURN

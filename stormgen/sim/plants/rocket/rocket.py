@@ -1,39 +1,38 @@
 """What all rockets share: their sensors, their controls and their fuze."""
 
 from collections.abc import Collection, Sequence
+from itertools import permutations, product
 from typing import ClassVar
 
 import numpy as np
 
 from stormgen.project.script import Script
-from stormgen.sim.engine.chase import COMPASS_IN_RADIANS, Chaser, compass
+from stormgen.sim.engine.chase import COMPASS_IN_RADIANS, VELOCITIES, Chaser
 from stormgen.sim.engine.draws import Draws
 from stormgen.sim.engine.lockstep import DT, TURN, Array, clamp, length
 from stormgen.sim.engine.plant import Diagnosis, Gains, Misreading, Mounting, Signals
 from stormgen.sim.engine.referee import Ending
-from stormgen.sim.engine.settings import Scenario
+from stormgen.sim.engine.settings import ANY, Scenario
 from stormgen.sim.plants.rocket.assume import assume_wiring
-from stormgen.sim.plants.rocket.body import Body, attitude, euler_angles, inverse_euler_angles
+from stormgen.sim.plants.rocket.body import Body, attitude, inverse_euler_angles
 from stormgen.sim.plants.rocket.plots import draw_paths
 from stormgen.sim.plants.rocket.radar import Radar
+from stormgen.sim.plants.rocket.sensors import EULER, READINGS, read_sensors, xyz
 from stormgen.sim.plants.rocket.settings import SCENARIOS, SHORT, RocketScenario
 
 _AFTER_A_HIT = 0.5  # s for which a shot that hit flies on, to see whether its fuze fires
 
-
-def _xyz(name: str) -> tuple[str, ...]:
-    return tuple(f"{name}_{axis}" for axis in "xyz")
-
-
-_POSITION, _EULER, _VELOCITY, _ANGULAR, _TARGET = (
-    _xyz(name) for name in ("position", "euler", "velocity", "angular", "target")
-)
-_KEYPAD = ("target_east", "target_altitude", "target_north")
-_GAUGES = ("angular_speed", "tilt_z", "tilt_x", "compass")
+_TARGET = (*xyz("target"), "target_east", "target_altitude", "target_north")
+_FIX = (*_TARGET, *VELOCITIES, "target_found")
+_MOUNTINGS = [
+    (one + first, other + second)
+    for first, second in permutations(("yaw", "pitch"))
+    for one, other in product(("", "-"), repeat=2)
+]
 _RADAR = ("radar", "radar_found")
 
 _BACKWARD = Misreading(
-    _EULER,
+    EULER,
     inverse_euler_angles,
     Diagnosis(
         "rotation",
@@ -43,7 +42,7 @@ _BACKWARD = Misreading(
     ),
 )
 _EULER_IN_TURNS = Misreading(
-    _EULER,
+    EULER,
     lambda radians: radians / TURN,
     Diagnosis(
         "units",
@@ -55,12 +54,8 @@ _EULER_IN_TURNS = Misreading(
 
 class Rocket(Chaser):
     name = "airframe"
-    inputs = (
-        *_POSITION, *_EULER, *_VELOCITY, *_ANGULAR, "speed", *_GAUGES,
-        *_TARGET, *_KEYPAD, "launch", *_RADAR,
-    )  # fmt: skip
+    inputs = (*READINGS, *_FIX, "launch", *_RADAR)
     steering = ("yaw", "pitch")
-    extras = ("roll", "detonate")
     scenario_type = RocketScenario
     scenarios = SCENARIOS
     short_scenario = SHORT
@@ -73,6 +68,10 @@ class Rocket(Chaser):
         "check that Y is up, that the Euler angles are radians with R = Rz*Ry*Rx, and that "
         "the angular velocity is taken as a world vector"
     )
+    nan_advice = (
+        "the physics sensor's channel 5 is NaN when it faces due east or west, as in the game. "
+        "Where y ~= y, use pi/2 if the compass is negative, and -pi/2 if not"
+    )
     turnable = Scenario(Chaser.turnable, bank=(-180, 180), other_targets=0)
     draw_paths = staticmethod(draw_paths)
 
@@ -84,13 +83,17 @@ class Rocket(Chaser):
 
     @classmethod
     def mountings(cls, draws: Draws) -> Sequence[Mounting | None]:
+        if draws.airframe.fins == ANY:
+            return [_MOUNTINGS[int(share * len(_MOUNTINGS))] for share in draws.share("fins")]
         return [draws.airframe.fins] * draws.count
 
     @classmethod
-    def drawn(cls, draws: Draws) -> dict[str, tuple[float, str]]:
+    def drawn(cls, draws: Draws) -> dict[str, tuple[float | str, str]]:
         values = super().drawn(draws)
         if draws.scenario.aim_error is not None:
             del values["elevation"]
+        if mounting := cls.mountings(draws)[0]:
+            values["fins"] = ",".join(mounting), ""
         return values
 
     def __init__(self, draws: Draws, wanted: Collection[str]) -> None:
@@ -108,22 +111,11 @@ class Rocket(Chaser):
 
     def read(self, tick: int) -> Signals:
         body = self.body
-        signals = dict(zip(_POSITION, body.position, strict=True))
-        signals["speed"] = body.speed
-        if self._wants(_EULER):
-            signals.update(zip(_EULER, euler_angles(body.axes), strict=True))
-        if self._wants(_VELOCITY):
-            signals.update(zip(_VELOCITY, body.to_local(body.velocity), strict=True))
-        if self._wants(_ANGULAR):
-            signals.update(zip(_ANGULAR, body.to_world(body.rates / TURN), strict=True))
-        if self._wants(_GAUGES):
-            tilt_x, _, tilt_z = np.arcsin(np.clip(body.axes[:, 1], -1, 1)) / TURN
-            heading = np.arctan2(body.axes[2, 0], body.axes[2, 2])
-            gauges = length(body.rates) / TURN, tilt_z, tilt_x, compass(heading)
-            signals.update(zip(_GAUGES, gauges, strict=True))
-        if self._wants(_TARGET + _KEYPAD):
-            fix = tuple(self._fixes.read(tick, self._target))
-            signals.update(zip(_TARGET + _KEYPAD, fix + fix, strict=True))
+        signals = read_sensors(body, self._wanted)
+        if self._wants(_FIX):
+            fix = self._fixes.read(tick, self._targets)
+            values = *fix[:3], *fix[:6], *fix[3:6] * DT, fix[6] > 0
+            signals.update(zip(_FIX, values, strict=True))
         if "launch" in self._wanted:
             signals["launch"] = tick >= body.ignition
         if self._radar:
@@ -136,7 +128,7 @@ class Rocket(Chaser):
         commands[0], commands[1] = controls["pitch"], controls["yaw"]
         if "roll" in controls:
             commands[2] = controls["roll"]
-        commands = clamp(commands)
+        commands = clamp(commands / self.body.full_command)
         self.body.step(tick, commands)
         self.effort = commands[1::-1]
         self.rates = self.body.rates[1::-1] / self.body.full_rate

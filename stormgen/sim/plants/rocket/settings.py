@@ -4,14 +4,17 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from stormgen.sim.engine.settings import AirframeSettings, Scenario, Span, Within
+from stormgen.sim.engine.settings import ANY, AirframeSettings, Scenario, Span, Within
 from stormgen.sim.engine.targets import Bearing, TargetScenario
 
 Fin = Literal["yaw", "-yaw", "pitch", "-pitch"]
 Altitude = Annotated[Span, Within(0, 30_000, "m")]
 Elevation = Annotated[Span, Within(-90, 90, "deg")]
 
-_Fins = Annotated[tuple[Fin, Fin], Meta(description='list yaw and pitch, as in ["-pitch", "yaw"]')]
+_Fins = Annotated[
+    tuple[Fin, Fin] | Literal["any"],
+    Meta(description='list yaw and pitch, as in ["-pitch", "yaw"], or write "any"'),
+]
 
 
 class RocketAirframe(AirframeSettings, frozen=True, kw_only=True):
@@ -25,7 +28,8 @@ class RocketAirframe(AirframeSettings, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.fins and {fin.lstrip("-") for fin in self.fins} != {"yaw", "pitch"}:
+        listed = self.fins not in (None, ANY)
+        if listed and {fin.lstrip("-") for fin in self.fins or ()} != {"yaw", "pitch"}:
             raise ValueError('fins must name yaw once and pitch once, as in ["-yaw", "pitch"]')
 
 
@@ -49,6 +53,7 @@ SCENARIOS = {
         elevation=(10, 90), target_bearing=(-180, 180), fix_interval=(1, 6), fix_noise=(0, 1.5)
     ),
     "dropouts": Scenario(dropout=(0.2, 0.6)),
+    "due-east": Scenario(heading=90, bank=0, wait=(0.5, 1)),
     "radar": _RADAR,
     "crowd": Scenario(_RADAR, other_targets=3),
     "handover": Scenario(

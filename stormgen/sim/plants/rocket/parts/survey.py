@@ -1,0 +1,80 @@
+"""A rocket's figures before it flies at a target."""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from stormgen.sim.engine.draws import Draws
+from stormgen.sim.engine.lockstep import DT, Array, length
+from stormgen.sim.engine.plant import Conditions, Figure
+from stormgen.sim.plants.rocket.body import attitude
+from stormgen.sim.plants.rocket.parts.body import PartsBody
+from stormgen.sim.plants.rocket.parts.settings import PartsScenario, layouts_of
+from stormgen.sim.plants.rocket.parts.statics import performance, stability
+
+SHOTS = 24  # whose draws the figures span
+
+_SHARES = np.array([0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1])  # of full fin, each held
+_SETTLING, _MEASURED = 60, 30  # ticks
+_CALM = PartsScenario(wait=0, wind=0)
+
+
+class Turns(NamedTuple):
+    """An entry for each of the shots."""
+
+    radius: Array  # m, of the tightest steady turn that is not a stall
+    stalls_at: Array  # the least fin command that stalls it, or infinity
+
+
+def turns(conditions: Conditions) -> Turns:
+    """Found by holding the fins at each of several commands, from top speed at sea level."""
+    airframe = structs.replace(conditions.airframe, endless_fuel=True, roll_drift=0)
+    draws = Draws(_CALM, airframe, conditions.seed, [*range(SHOTS)] * len(_SHARES))
+    zeros = np.zeros(draws.count)
+    body = PartsBody(draws, np.zeros((3, draws.count)), attitude(zeros, zeros, zeros))
+    body.rail_left = zeros
+    body.speed = np.tile(straight_flights(conditions.draws(range(SHOTS)))[0], len(_SHARES))
+    body.velocity = body.axes[2] * body.speed
+    commands = np.array([zeros, np.repeat(_SHARES, SHOTS), zeros])
+    turned, flown, stalled = zeros, zeros, zeros
+    for tick in range(_SETTLING + _MEASURED):
+        before = body.velocity[2] + 1j * body.velocity[0]  # seen from above
+        body.step(tick, commands)
+        if tick >= _SETTLING:
+            turned = turned + np.angle((body.velocity[2] + 1j * body.velocity[0]) / before)
+            flown, stalled = flown + length(body.velocity) * DT, stalled + body.stalled
+    stalls = np.logical_or.accumulate((stalled > _MEASURED / 2).reshape(-1, SHOTS))
+    radii = np.where(stalls, np.inf, (flown / (abs(turned) + 1e-9)).reshape(-1, SHOTS))
+    least = np.where(stalls, _SHARES[:, None], np.inf).min(axis=0)
+    return Turns(radii.min(axis=0), least * body.full_command[:SHOTS])
+
+
+def straight_flights(draws: Draws) -> Array:
+    """The fields of `Performance` in rows, with a column for each shot."""
+    drawn = zip(layouts_of(draws), draws["burn_rate"], draws["speed_damping"], strict=True)
+    return np.array([performance(*shot) for shot in drawn]).T
+
+
+def figures(conditions: Conditions) -> list[Figure]:
+    """Each spans what the shots draw. One that the rocket does not have is left out."""
+    draws = conditions.draws(range(SHOTS))
+    layouts = layouts_of(draws)
+    speeds, burn_times, ranges = straight_flights(draws)
+    margins = np.array([*map(stability, layouts, speeds)])
+    rows = [
+        ("mass", np.array([layout.mass for layout in layouts]), ""),
+        ("top_speed", speeds, "m/s"),
+    ]
+    if draws.airframe.runs_out:
+        rows += [("burn_time", burn_times, "s"), ("range", ranges, "m")]
+    rows.append(("stability", margins, "blocks"))
+    if margins.min() > 0:
+        radii, stalls = turns(conditions)
+        rows += [("tightest_turn", radii, "m radius"), ("stalls_from", stalls, "on the fins")]
+    finite = ((name, values[np.isfinite(values)], unit) for name, values, unit in rows)
+    return [
+        Figure(name, float(values.min()), float(values.max()), unit)
+        for name, values, unit in finite
+        if len(values)
+    ]
