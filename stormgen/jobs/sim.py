@@ -54,6 +54,12 @@ def prepare(
             match = nearest(signal.name, conditions.plant.inputs)
             guess = f"; did you mean '{match}'?" if match else "; a `value` makes it a constant"
             notes.append(f"nothing simulates the input '{signal.name}', so it stays 0{guess}")
+    constants = [signal.name for signal in script.wiring.inputs if signal.value is not None]
+    notes += (
+        f"at_launch has no effect on '{name}', which is not an input with a `value`"
+        for name in conditions.scenario.at_launch
+        if name not in constants
+    )
     return Setup(replace(script, notes=tuple(notes)), conditions)
 
 

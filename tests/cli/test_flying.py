@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -12,11 +13,13 @@ from stormgen.cli import cli
 from stormgen.jobs.sim import prepare
 from stormgen.project.project import Project
 from stormgen.sim.plants import plants
+from stormgen.sim.plants.rocket.parts.layout import PARTS
 from stormgen.sim.tuning import search
 from tests.projects import write
 from tests.sim.rockets import BACKWARD, ROCKET
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "sim.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = "".join((DOCS / page).read_text("utf-8") for page in ("sim.md", "rockets.md"))
 PROJECT = """\
 [scripts.weak]
 template = "true-pn"
@@ -104,12 +107,13 @@ def test_mistaken_calls(line, status, words):
 def test_the_help_and_the_manual_name_all_that_is_built_in():
     in_help = run("sim --help").stdout
     names = set()
-    for plant in plants().values():
+    for plant in chain(*plants().values()):
         assert all(name in in_help for name in (*plant.airframes, *plant.scenarios))
         names |= {*plant.airframes, *plant.airframe_type.__struct_fields__}
         names |= {*plant.scenarios, *plant.scenario_type.__struct_fields__}
         signals = (*plant.inputs, *plant.steering, *plant.extras)
         names |= {name for name in signals if not name.endswith(("_y", "_z"))}
+    names |= {name for name in PARTS if not name.startswith("reversed-")}
     assert {name for name in names if f"`{name}`" not in MANUAL} == set()
 
 

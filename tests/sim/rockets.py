@@ -61,6 +61,11 @@ def drawn(scenario, airframe="mixed", shots=400):
     return conditions_for("airframe", scenario, airframe).draws(range(shots))
 
 
+def fills(values, low, high):
+    slack = (high - low) / 20
+    return low <= values.min() < low + slack and high - slack < values.max() <= high
+
+
 def rockets(scenario, airframe, shots, wanted=()):
     """Some shots on their rails, to step by hand."""
     conditions = conditions_for("airframe", scenario, airframe)

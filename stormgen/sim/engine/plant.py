@@ -175,7 +175,9 @@ class Plant(Lockstep, ABC):
         return []
 
     @staticmethod
-    def handling_faults(conditions: "Conditions", results: Results) -> list[Diagnosis]:
+    def handling_faults(
+        conditions: "Conditions", results: Results, refly: "Refly"
+    ) -> list[Diagnosis]:
         """Those of a script that is wired correctly, beyond oscillation and saturation."""
         return []
 

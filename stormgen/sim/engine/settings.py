@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct, field, structs
+
+from stormgen.base.wiring import LARGEST_NUMBER
 
 ANY = "any"  # in place of a list: each shot draws its own
 
@@ -36,6 +38,10 @@ class Within(NamedTuple):
         return f"give a number from {self.least:g} to {self.most:g}"
 
 
+Wait = Annotated[Span, Within(0, 60, "s")]
+_Number = Annotated[float, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+
+
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A plant's airframe or scenario, with a default for each key."""
 
@@ -53,9 +59,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @cache
     def limits(cls) -> dict[str, Within]:
         return {
-            field.name: note
-            for field in structs.fields(cls)
-            for note in getattr(field.type, "__metadata__", ())
+            key.name: note
+            for key in structs.fields(cls)
+            for note in getattr(key.type, "__metadata__", ())
             if isinstance(note, Within)
         }
 
@@ -78,7 +84,8 @@ class AirframeSettings(Settings, frozen=True, kw_only=True):
 class ScenarioSettings(Settings, frozen=True, kw_only=True):
     """The keys of every plant's scenario."""
 
-    wait: Annotated[Span, Within(0, 60, "s")] = (0, 0.25)  # before the launch
+    wait: Wait = (0, 0.25)  # before the launch
+    at_launch: dict[str, _Number | bool] = field(default_factory=dict)  # new values of constants
     cold_start: bool = False  # inputs are zero until the first reading has come through
     hit_radius: Annotated[float, Within(0.01, 1000)] = 2.5  # in the plant's unit
     time_limit: Annotated[float, Within(0.1, 600, "s")] = 90  # after the launch

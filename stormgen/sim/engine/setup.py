@@ -30,7 +30,12 @@ class Setup:
     def text(self) -> str:
         """The script as it is pasted, which behaves like the source."""
         script = self.script
-        return self.pasted or minify_source(script.source, properties=script.properties).text
+        return (
+            self.pasted
+            or minify_source(
+                script.source, properties=script.properties, severities=script.severities
+            ).text
+        )
 
     @cached_property
     def specifications(self) -> list[Figure]:

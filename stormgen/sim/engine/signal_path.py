@@ -115,9 +115,11 @@ class SignalPath(Lockstep):
         fed = (signal for signal in wiring.inputs if is_fed_by(plant, signal))
         self._inputs = [(signal, rows[signal.name]) for signal in fed]
         self._width = len(channels(wiring.inputs))
-        self._constants = np.zeros((self._width, draws.count), np.float32)
+        self._launch = draws.ticks("wait")
+        self._constants = np.zeros((2, self._width, draws.count), np.float32)  # before, and after
         for signal in (signal for signal in wiring.inputs if signal.value is not None):
-            self._constants[rows[signal.name] :][: signal.count] = signal.value
+            values = signal.value, draws.scenario.at_launch.get(signal.name, signal.value)
+            self._constants.T[:, rows[signal.name] :][:, : signal.count] = values
         self._misreadings = [entry.misreading for entry in entries]
         self._entries = self._shots // each
 
@@ -153,7 +155,7 @@ class SignalPath(Lockstep):
         for entry, misreading in enumerate(self._misreadings):
             if misreading:
                 readings = misreading.applied(readings, self._entries == entry)
-        inputs = self._constants.copy()
+        inputs = np.where(tick < self._launch, self._constants[0], self._constants[1])
         for signal, row in self._inputs:
             value = readings[signal.name]
             if signal.inverted:

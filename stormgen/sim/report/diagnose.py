@@ -37,7 +37,9 @@ def diagnose(setup: Setup, results: Results, workers: int | None = None) -> list
     mistakes = [*_mistakes(setup, results, workers)]
     if vehicle or mistakes:
         return found + mistakes
-    return found + (plant.handling_faults(conditions, results) or [*_handling(setup, results)])
+    return found + (
+        plant.handling_faults(conditions, results, refly) or [*_handling(setup, results)]
+    )
 
 
 def _not_finite(setup: Setup, results: Results) -> Iterator[Diagnosis]:

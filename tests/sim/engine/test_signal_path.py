@@ -61,3 +61,28 @@ def test_the_mounting_follows_the_wiring_unless_the_airframe_says(inverted, fins
     wiring = Wiring(outputs=(replace(FINS.outputs[0], inverted=inverted), FINS.outputs[1]))
     (flight,) = trace(holding(0.25, 0.5), wiring, scenario=SHORT, airframe=Airframe(fins=fins))
     assert tuple(flight.fins[-1]) == expected
+
+
+def test_any_mounting_draws_all_eight():
+    flights = trace(holding(0.25, 0.5), FINS, range(40), scenario=SHORT, airframe={"fins": "any"})
+    turned = {tuple(flight.fins[-1]) for flight in flights}
+    assert len(turned) == 8 and {frozenset(map(abs, each)) for each in turned} == {
+        frozenset((0.25, 0.5))
+    }
+
+
+def test_a_constant_feeds_its_input_in_place_of_the_plant():
+    inputs = (
+        Signal("mode", 3, value=2),
+        Signal("speed", 4, value=-0.5),
+        Signal("on", 3, "boolean", value=True),
+    )
+    (flight,) = trace(holding(0, 0), Wiring(inputs, FINS.outputs), scenario=SHORT)
+    assert {(*tick.numbers[2:4], tick.booleans[2]) for tick in flight.inputs} == {(2, -0.5, True)}
+
+
+def test_a_constant_can_change_at_the_launch():
+    wiring = Wiring((Signal("order", 1, value=7),), FINS.outputs)
+    scenario = Scenario(SHORT, at_launch={"order": -999})
+    (flight,) = trace(holding(0, 0), wiring, scenario=scenario, airframe={"delay": 0})
+    assert flight.seen[29:31, 0].tolist() == [7, -999]

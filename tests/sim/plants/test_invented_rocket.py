@@ -83,6 +83,28 @@ def test_signs_and_units_at_rest(angles, euler, tilts, compass):
     assert channels[16] == pytest.approx(compass)
 
 
+@pytest.mark.parametrize(("heading", "compass"), [(90, -0.25), (270, 0.25), (90.05, -0.250139)])
+def test_channel_5_is_nan_due_east_and_west_as_in_saved_worlds(heading, compass):
+    channels = on_rail(heading=heading)
+    assert channels[3:6] == pytest.approx((np.pi, np.nan, np.pi), nan_ok=True)
+    assert channels[16] == pytest.approx(compass) and np.isnan(channels).sum() == 1
+
+
+def test_the_nan_hides_nothing_else_and_ends_a_third_of_a_degree_away():
+    x, y, z = on_rail(heading=270, elevation=40)[3:6]
+    nose = Rotation.from_euler("xyz", (x, -np.pi / 2, z)).apply((0, 0, 1))
+    assert np.isnan(y) and nose == pytest.approx((-0.766, 0.643, 0), abs=1e-3)
+    assert on_rail(heading=90.3)[3:6] % (2 * np.pi) == pytest.approx((np.pi, 1.56556, np.pi))
+
+
+def test_the_separate_sensors():
+    names = ("gps_x", "gps_y", "altitude", "tilt_y", "compass_x", "compass_y")
+    scenario = Scenario(LEVEL, heading=45, elevation=30, origin_distance=900)
+    read = rockets(scenario, PLAIN, 1, names).read(0)
+    expected = read["position_x"], read["position_z"], [5000], [60 / 360], [-0.375], [0.375]
+    assert np.array([read[name] for name in names]) == pytest.approx(np.array(expected))
+
+
 def test_the_channels_agree_with_one_another_in_flight():
     """Velocity is local; angular velocity is in the world, in turns a second."""
     rocket = rockets(HIGH, "mixed", 40, SENSOR)

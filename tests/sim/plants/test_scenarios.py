@@ -7,14 +7,9 @@ from stormgen.sim.engine.referee import Ending, Referee
 from stormgen.sim.engine.settings import Airframe, Scenario
 from stormgen.sim.engine.targets import MOTIONS, Targets
 from tests.sim.rockets import drawn as draws
-from tests.sim.rockets import rockets
+from tests.sim.rockets import fills, rockets
 
 TARGET = ("target_x", "target_y", "target_z")
-
-
-def fills(values, low, high):
-    slack = (high - low) / 20
-    return low <= values.min() < low + slack and high - slack < values.max() <= high
 
 
 def test_the_standard_set_fills_its_ranges():
@@ -137,3 +132,13 @@ def test_a_shot_cannot_hit_through_the_ground():
     path = (0, 10, 0), (0, 1, 990), (0, -9, 1000), (0, 0, 1000)
     miss, ending = refereed(*path, target=(0, 0, 1000))
     assert (miss, ending) == (pytest.approx(9), Ending.GROUND)
+
+
+def test_a_fix_can_be_old_and_comes_with_the_velocity_and_a_found_flag():
+    scenario = Scenario(motions=("turning", "weaving"), fix_age=5, dropout=0.25, dropout_period=1)
+    names = ("target_x", "target_velocity_x", "target_step_x", "target_found")
+    _, east, velocity, step, found, true = readings(scenario, names, 60)
+    assert found[:, 0].tolist() == 45 * [True] + 15 * [False]
+    assert east[5:45] == pytest.approx(true[:40, 0])
+    assert velocity[1:44] == pytest.approx(30 * (east[2:45] - east[:43]), abs=0.01)
+    assert 60 * step == pytest.approx(velocity) and not velocity[45:].any()

@@ -82,14 +82,15 @@ def _notes(declared: Wiring, wiring: Wiring, seen: Probe) -> Iterator[str]:
             yield f"assumed {side}: {_listed(assumed)}"
 
     fed = channels(wiring.inputs)
+    switch = "NAME" if any(each.name == "launch" for each in wiring.inputs) else "launch"
     for kind, rests, example in (
         ("number", "0", "--set inputs.NAME={0}, and for a constant add --set inputs.NAME.value=V"),
-        ("boolean", "off", "--set inputs.launch.channel={} --set inputs.launch.kind=boolean"),
+        ("boolean", "off", "--set inputs.{1}.channel={0} --set inputs.{1}.kind=boolean"),
     ):
         if idle := [each.number for each in seen.reads if each.kind == kind and each not in fed]:
             yield (
                 f"the script reads {kind} {', '.join(map(str, idle))}, which nothing feeds, so it "
-                f"gets {rests}; name a signal, as in {example.format(idle[0])}"
+                f"gets {rests}; name a signal, as in {example.format(idle[0], switch)}"
             )
     taken = {signal.channel for signal in wiring.outputs if signal.kind == "number"}
     if seen.writes and taken.isdisjoint(seen.writes):

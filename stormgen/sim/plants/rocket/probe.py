@@ -1,13 +1,10 @@
 """What a player's own script reads and writes, seen on a short flight."""
 
 import time
-from collections import defaultdict
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from stormgen.base.game import CHANNELS
 from stormgen.base.wiring import Wiring
 from stormgen.project.script import Script
 from stormgen.sandbox import Sandbox
@@ -16,8 +13,6 @@ from stormgen.sim.engine.flight import fly_traced
 from stormgen.sim.engine.lockstep import TURN
 from stormgen.sim.engine.plant import Plant
 from stormgen.sim.engine.signal_path import Entry
-
-_WATCHED = ("input.getNumber", "input.getBool", "output.setNumber")
 
 
 class Probe(NamedTuple):
@@ -33,28 +28,18 @@ class Probe(NamedTuple):
 def probe(script: Script, wiring: Wiring, plant: type[Plant]) -> Probe:
     """Fly the script with this wiring. An error in it is raised."""
     (flight,) = fly_traced(Entry(script.source, wiring), plant.short_conditions(), [0])
-    used: dict[str, set[object]] = defaultdict(set)
-
-    def note(name: str, channel: object = None, *_: object) -> None:
-        if isinstance(channel, int | float):
-            used[name].add(channel)
-
-    hooks = {name: partial(note, name) for name in _WATCHED}
-    sandbox = Sandbox(script.source, script.properties, hooks=hooks)
+    sandbox = Sandbox(script.source, script.properties, watch=True)
     ticks, start = flight.inputs, time.process_time()
     written = np.array([sandbox.tick(*inputs).numbers for inputs in ticks])
     tick_seconds = (time.process_time() - start) / len(ticks)
-    numbers, booleans, writes = (
-        [channel for channel in range(1, CHANNELS + 1) if channel in used[name]]
-        for name in _WATCHED
-    )
+    numbers, booleans, writes, _ = sandbox.used
     fastest = np.linalg.norm(flight.rates, axis=1).max()
     sizes = abs(np.nan_to_num(written)).max(axis=0)
     rate_like = (sizes > fastest / TURN / 100) & (sizes <= fastest * 1.01)
     return Probe(
         [Channel("number", channel) for channel in numbers]
         + [Channel("boolean", channel) for channel in booleans],
-        writes,
+        list(writes),
         (np.flatnonzero(rate_like) + 1).tolist(),
         list(dict.fromkeys(each.subject for each in sandbox.faults if each.kind == "property")),
         tick_seconds,

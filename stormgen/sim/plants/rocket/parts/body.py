@@ -10,9 +10,11 @@ from stormgen.sim.engine.lockstep import DT, Array, clamp, length, level
 from stormgen.sim.plants.rocket.body import RAIL, Body
 from stormgen.sim.plants.rocket.parts import laws
 from stormgen.sim.plants.rocket.parts.layout import FinSection, Layout
-from stormgen.sim.plants.rocket.parts.settings import layouts_of
+from stormgen.sim.plants.rocket.parts.shots import layouts_of, straight_flights
 
-STALL = np.radians(30)  # angle of attack past which a rocket is mostly sliding sideways
+# A stall: under power, this far sideways to the air, and under this share of its top speed.
+_STALL_COSINE = np.cos(np.radians(30))
+_STALL_SPEED = 2 / 3
 
 # Tail fins ring at up to some 10 rad/s, though they turn the rocket far more slowly than that.
 _FULL_RATE = 10.0
@@ -78,6 +80,7 @@ class PartsBody(Body):
         self._turn_kept = np.exp(-draws["turn_damping"] * DT)
         self._speed_damping = draws["speed_damping"]
         self.rail_left = np.full(draws.count, RAIL)  # m
+        self.top_speed = straight_flights(draws)[0]
         self.stalled = np.zeros(draws.count, bool)
 
     def step(self, tick: int, commands: Array) -> None:
@@ -93,7 +96,9 @@ class PartsBody(Body):
         pitch_rate = self.rates[0] * turn_kept + pitching * self._turn_ease * DT
         yaw_rate = self.rates[1] * turn_kept + yawing * self._turn_ease * DT
         self.rates = np.array([pitch_rate, yaw_rate, self._roll_drift])
-        self.stalled = burning & (airflow[2] < np.cos(STALL) * length(airflow))
+        airspeed = length(airflow)
+        slow = airspeed < _STALL_SPEED * self.top_speed
+        self.stalled = burning & slow & (airflow[2] < _STALL_COSINE * airspeed)
         if (held := self.rail_left > 0).any():  # the rail lets it slide forward, and nothing else
             along = np.maximum(push[2], -self.speed / DT) * (tick >= self.ignition)
             push = np.where(held, np.array([[0], [0], [1]]) * along, push)

@@ -1,22 +1,27 @@
 """What is wrong with a rocket rather than with its script, and the cure in parts."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import count, takewhile
+from itertools import count, product, takewhile
 
 import numpy as np
 from msgspec import structs
 
-from stormgen.sim.engine.lockstep import DT, Array
+from stormgen.sim.engine.lockstep import DT
 from stormgen.sim.engine.plant import COMMON, Conditions, Diagnosis, Refly
 from stormgen.sim.engine.results import Results
-from stormgen.sim.plants.rocket.parts.layout import MOST_BLOCKS, PARTS, REVERSED, Layout
-from stormgen.sim.plants.rocket.parts.settings import layouts_of
+from stormgen.sim.engine.settings import ANY
+from stormgen.sim.plants.rocket.parts.layout import MOST_BLOCKS, REVERSED, Layout
+from stormgen.sim.plants.rocket.parts.shots import layouts_of, straight_flights
 from stormgen.sim.plants.rocket.parts.statics import performance, stability
-from stormgen.sim.plants.rocket.parts.survey import SHOTS, straight_flights, turns
+from stormgen.sim.plants.rocket.parts.survey import SHOTS, turns
 
 _SOUND_MARGIN = 1.0  # blocks of stability that a cure aims for
+_MOST_ADDED = 8  # tail fin sections, in a cure
 _RESERVE = 1.15  # times the range that was needed
 _REFLOWN = 32  # of the shots that burnt out
+_TRIED = 8  # of those that stalled
+_STEADIER_BY = (1, 2.5, 4)  # blocks
 _STALLED = 0.2  # share of a flight spent in a stall that makes it count
 
 
@@ -24,12 +29,16 @@ def layout_faults(conditions: Conditions, results: Results, refly: Refly) -> lis
     """An unstable layout, or else fuel that runs short."""
     draws = conditions.draws(range(SHOTS))
     layout, speed = layouts_of(draws)[0], straight_flights(draws)[0].max()
-    if not isinstance(draws.airframe.parts, str) and (margin := stability(layout, speed)) <= 0:
+    if draws.airframe.parts != ANY and (margin := stability(layout, speed)) <= 0:
         message = (
             f"the rocket tumbles: its fins and hull balance {abs(margin):.1f} blocks ahead of its "
             "centre of mass, and must balance behind it"
         )
-        return [Diagnosis("unstable", message, _steadier(layout, speed, _SOUND_MARGIN))]
+        return [
+            Diagnosis(
+                "unstable", message, _changes(layout, _steadier(layout, speed, _SOUND_MARGIN))
+            )
+        ]
     return [*_short_of_fuel(conditions, results, refly)] if draws.airframe.runs_out else []
 
 
@@ -76,53 +85,71 @@ def _longer_range(layout: Layout, burn_rate: float, damping: float, distance: fl
     at = len(
         [*takewhile(lambda name: not name.startswith(REVERSED), layout.names)][: len(layout.tank)]
     )
-    longer = (layout.changed(at, insert=[fuel] * more) for more in count(1))
+    longer = (layout.inserted(at, [fuel] * more) for more in count(1))
     for cured in takewhile(lambda each: each.length < MOST_BLOCKS, longer):
         flight = performance(cured, burn_rate, damping)
         if flight.range >= distance:
-            added = (
-                f'add {len(cured.names) - len(layout.names)} "{fuel}" in one row with the booster'
-            )
-            if stability(cured, flight.top_speed) > 0:
-                return f"{added}, or lower burn_rate: parts = {cured}"
-            return f"{added}, and {_steadier(cured, flight.top_speed, _SOUND_MARGIN)}"
+            is_stable = stability(cured, flight.top_speed) > 0
+            sound = cured if is_stable else _steadier(cured, flight.top_speed, _SOUND_MARGIN)
+            return f"lower burn_rate, or {_changes(layout, sound)}"
     return "no row of fuel is long enough: lower burn_rate, or use the medium parts"
 
 
-def stall_faults(conditions: Conditions, results: Results) -> list[Diagnosis]:
+def stall_faults(conditions: Conditions, results: Results, refly: Refly) -> list[Diagnosis]:
     stalled = results[(results.stalled > _STALLED) & ~results.hit]
     if len(stalled) < COMMON * len(results):
         return []
-    draws = conditions.draws([int(stalled.shot[stalled.stalled.argmax()])])
-    layout, speed = layouts_of(draws)[0], straight_flights(draws)[0, 0]
-    cure = _steadier(layout, speed, 1.5 * stability(layout, speed) + _SOUND_MARGIN)
-    if isinstance(draws.airframe.parts, str):
-        cure = "use fewer reversed fins, or more fins at the tail"
-    stalls_at: Array = turns(conditions).stalls_at
-    if np.isfinite(stalls_at).any():
-        cure = f"keep the fin commands under {stalls_at.min():g}, or {cure}"
     message = (
-        f"{len(stalled)} of {len(results)} shots missed after too much fin had turned the rocket "
-        f"sideways to the air for about {np.median(stalled.stalled):.0%} of the flight"
+        f"{len(stalled)} of {len(results)} shots missed after too much fin had left the rocket "
+        f"slow and sideways to the air for about {np.median(stalled.stalled):.0%} of the flight"
     )
-    return [Diagnosis("stall", message, cure)]
+    limit = turns(conditions).stalls_at.min()
+    in_script = f"keep the fin commands under {limit:g}" if limit < np.inf else "lower the gains"
+    in_parts = _without_stall(conditions, stalled.shot[:_TRIED].tolist(), refly)
+    return [Diagnosis("stall", message, f"{in_script}, or {in_parts}")]
 
 
-def _steadier(layout: Layout, speed: float, margin: float) -> str:
-    """The fewest changes that give this stability: forward fins go first, then tail fins come."""
+def _without_stall(conditions: Conditions, shots: list[int], refly: Refly) -> str:
+    """The first of ever steadier layouts in which most of these shots no longer stall."""
+    draws = conditions.draws(shots)
+    if draws.airframe.parts != ANY:
+        layout, speed = layouts_of(draws)[0], straight_flights(draws)[0].max()
+        margins = (stability(layout, speed) + more for more in _STEADIER_BY)
+        for cured in dict.fromkeys(_steadier(layout, speed, margin) for margin in margins):
+            airframe = structs.replace(draws.airframe, parts=(cured or layout).names)
+            again = refly(with_endless_fuel(conditions._replace(airframe=airframe)), shots)
+            if cured and np.median(again.stalled) < _STALLED:
+                return _changes(layout, cured)
+    return "use fewer reversed fins, and more fins at the tail"
+
+
+def _steadier(layout: Layout, speed: float, margin: float) -> Layout | None:
+    """The layout with the fewest changes in its fins that has this stability, if there is one.
+
+    Of as many changes, it adds tail fins rather than take out reversed ones, which turn it best.
+    """
     fins = "medium-fins" if layout.parts[0].width > 1 else "fins"
-    cured, removed, added = layout, 0, 0
-    while stability(cured, speed) < margin and cured.length < MOST_BLOCKS:
-        finned = [index for index, name in enumerate(cured.names) if PARTS[name].fin]
-        has_tail = cured.arms[finned[0]] < 0
-        if has_tail and cured.arms[finned[-1]] > 0:
-            cured, removed = cured.changed(finned[-1], remove=1), removed + 1
-        elif added < len(layout.names):
-            cured, added = cured.changed(1, insert=[fins]), added + 1
-        else:
-            break
-    if stability(cured, speed) <= stability(layout, speed):
+    ahead = [
+        index for index, part in enumerate(layout.parts) if part.fin and layout.arms[index] > 0
+    ]
+    # Forward fins that are not reversed would work against the tail's, so those always go.
+    against = [index for index in ahead if not layout.names[index].startswith(REVERSED)]
+    helping = [index for index in reversed(ahead) if index not in against]
+    choices = product(range(len(helping) + 1), range(_MOST_ADDED + 1))
+    for removed, added in sorted(choices, key=sum):
+        gone = {*against, *helping[:removed]}
+        kept = Layout(tuple(name for index, name in enumerate(layout.names) if index not in gone))
+        cured = kept.inserted(1, [fins] * added)
+        if cured.fins and cured.length <= MOST_BLOCKS and stability(cured, speed) >= margin:
+            return cured
+    return None
+
+
+def _changes(layout: Layout, cured: Layout | None) -> str:
+    """What to do on the workbench, and the line for stormgen.toml."""
+    if not cured:
         return 'move heavy parts forward, or put a "weight" in the nose'
-    steps = [f"take out the foremost {removed} of the fin sections"] * bool(removed)
-    steps += [f'add {added} "{fins}" next to the booster'] * bool(added)
-    return f"{' and '.join(steps)}: parts = {cured}"
+    before, after = Counter(layout.names), Counter(cured.names)
+    steps = [f'take out {number} "{name}"' for name, number in (before - after).items()]
+    steps += [f'add {number} "{name}"' for name, number in (after - before).items()]
+    return f"{' and '.join(steps) or 'move the fins to the tail'}: parts = {cured}"

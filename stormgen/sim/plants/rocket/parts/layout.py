@@ -163,8 +163,8 @@ class Layout:
     def _widths(self) -> Array:
         return np.array([part.width for part in self.parts for _ in range(part.length)])
 
-    def changed(self, index: int, *, remove: int = 0, insert: Sequence[str] = ()) -> "Layout":
-        return Layout((*self.names[:index], *insert, *self.names[index + remove :]))
+    def inserted(self, index: int, names: Sequence[str]) -> "Layout":
+        return Layout((*self.names[:index], *names, *self.names[index:]))
 
 
 @lru_cache

@@ -1,12 +1,15 @@
 """The plant of rockets made of parts."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
+from stormgen.project.script import Script
 from stormgen.sim.engine.draws import Draws
-from stormgen.sim.engine.plant import Signals
+from stormgen.sim.engine.plant import Gains, Signals
 from stormgen.sim.engine.settings import Scenario
+from stormgen.sim.engine.signal_path import controls_of
 from stormgen.sim.plants.rocket.parts import faults, survey
 from stormgen.sim.plants.rocket.parts.body import PartsBody
 from stormgen.sim.plants.rocket.parts.settings import (
@@ -14,8 +17,8 @@ from stormgen.sim.plants.rocket.parts.settings import (
     SCENARIOS,
     PartsAirframe,
     PartsScenario,
-    layouts_of,
 )
+from stormgen.sim.plants.rocket.parts.shots import layouts_of
 from stormgen.sim.plants.rocket.rocket import Rocket
 
 
@@ -36,6 +39,14 @@ class PartsRocket(Rocket):
     for_experiments = staticmethod(faults.with_endless_fuel)
 
     body: PartsBody
+
+    @classmethod
+    def wired(cls, script: Script, pid: Gains | bool | None) -> Script:
+        script = super().wired(script, pid)
+        if "roll" in controls_of(script.wiring):
+            note = "the output 'roll' does nothing here: only invented airframes can be rolled"
+            script = replace(script, notes=(*script.notes, note))
+        return script
 
     @classmethod
     def drawn(cls, draws: Draws) -> dict[str, tuple[float | str, str]]:

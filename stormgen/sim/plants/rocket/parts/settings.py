@@ -1,21 +1,15 @@
 """The keys of a rocket made of parts, the mixed set, and the built-in rockets."""
 
-from functools import cache
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
 from stormgen.sim.engine import targets
-from stormgen.sim.engine.draws import Draws
-from stormgen.sim.engine.settings import ANY, Airframe, Scenario, Span, Within
+from stormgen.sim.engine.settings import ANY, Airframe, Scenario, Span, Wait, Within
 from stormgen.sim.plants.rocket import settings
-from stormgen.sim.plants.rocket.parts.layout import Layout, parse_layout
-from stormgen.sim.plants.rocket.parts.statics import performance, stability
+from stormgen.sim.plants.rocket.parts.layout import parse_layout
 
 LEAST_SPEED_DAMPING = 0.1  # the laws'; the game may well take more
-
-_MIXED_LENGTHS = range(11, 25)  # blocks
-_MOST_TAIL_FINS = 3
 
 _Parts = Annotated[
     tuple[str, ...] | Literal["any"],
@@ -47,6 +41,7 @@ class PartsAirframe(settings.RocketAirframe, frozen=True, kw_only=True):
 
 
 class PartsScenario(settings.RocketScenario, frozen=True, kw_only=True):
+    wait: Wait = (0.1, 0.35)  # in the game, a script always runs before its launch
     elevation: settings.Elevation = (23, 70)
     target_distance: targets.Distance = (800, 2000)
     target_altitude: settings.Altitude = (200, 700)
@@ -59,17 +54,19 @@ def _rocket(parts: str, burn_rate: float) -> Airframe:
     return Airframe(parts=tuple(parts.split()), burn_rate=burn_rate)
 
 
-_BRAIN = "battery microcontroller sensor"
+ELECTRONICS = "battery microcontroller sensor"
 
 AIRFRAMES = {
     "rockets": Airframe(parts=ANY),
     "first-rocket": _rocket(
-        f"booster fins fuel*8 {_BRAIN} keypad small-keypad button warhead", 0.4
+        f"booster fins fuel*8 {ELECTRONICS} keypad small-keypad button warhead", 0.4
     ),
-    "tail-fins": _rocket(f"booster fins*2 fuel*12 {_BRAIN} warhead", 0.6),
-    "canards": _rocket(f"booster fins*2 fuel*10 {_BRAIN} reversed-fins warhead", 0.6),
-    "medium": _rocket(f"medium-booster medium-fins*2 medium-fuel*3 {_BRAIN} medium-warhead", 0.5),
-    "control-fins": _rocket(f"booster fuel*5 control-fins*2 {_BRAIN} weight*2 warhead", 0.2),
+    "tail-fins": _rocket(f"booster fins*2 fuel*12 {ELECTRONICS} warhead", 0.6),
+    "canards": _rocket(f"booster fins*2 fuel*10 {ELECTRONICS} reversed-fins warhead", 0.6),
+    "medium": _rocket(
+        f"medium-booster medium-fins*2 medium-fuel*3 {ELECTRONICS} medium-warhead", 0.5
+    ),
+    "control-fins": _rocket(f"booster fuel*5 control-fins*2 {ELECTRONICS} weight*2 warhead", 0.2),
 }
 
 SCENARIOS = settings.SCENARIOS | {
@@ -84,36 +81,3 @@ SCENARIOS = settings.SCENARIOS | {
         target_altitude=(0, 300),
     ),
 }
-
-
-def layouts_of(draws: Draws) -> list[Layout]:
-    """Each shot's rocket."""
-    if draws.airframe.parts != ANY:
-        return [parse_layout(tuple(draws.airframe.parts))] * draws.count
-    layouts = []
-    for length, tail, ahead in draws.shares("parts", 3).T.tolist():
-        blocks = _MIXED_LENGTHS[int(length * len(_MIXED_LENGTHS))]
-        tail_fins = 1 + int(tail * _MOST_TAIL_FINS)
-        layouts.append(_mixed_layout(blocks, tail_fins, int(ahead * (tail_fins + 1))))
-    return layouts
-
-
-@cache
-def _mixed_layout(blocks: int, tail_fins: int, reversed_fins: int) -> Layout:
-    """With fewer fins than were drawn where they do not fit, or would leave it unstable."""
-    bare = parse_layout(
-        (
-            "booster",
-            f"fins*{tail_fins}",
-            *_BRAIN.split(),
-            f"reversed-fins*{reversed_fins}",
-            "warhead",
-        )
-    )
-    layout = bare.changed(1 + tail_fins, insert=["fuel"] * (blocks - bare.length))
-    fastest = performance(layout, 1, LEAST_SPEED_DAMPING).top_speed
-    if layout.length == blocks and stability(layout, fastest) > 0:
-        return layout
-    if reversed_fins:
-        return _mixed_layout(blocks, tail_fins, reversed_fins - 1)
-    return _mixed_layout(blocks, tail_fins - 1, 0)

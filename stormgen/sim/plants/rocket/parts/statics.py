@@ -1,6 +1,6 @@
 """What follows from a layout without flying it: its speed, its range and its stability."""
 
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ class Performance(NamedTuple):
     range: float  # m from the launch to the burnout, after which it stops within seconds
 
 
-@cache
+@lru_cache
 def performance(layout: Layout, burn_rate: float, speed_damping: float) -> Performance:
     burnt = float(laws.fuel_a_tick(layout.parts[0].width, burn_rate))
     burn_time = layout.fuel / burnt * DT
@@ -33,7 +33,7 @@ def performance(layout: Layout, burn_rate: float, speed_damping: float) -> Perfo
         damping = speed * -np.log1p(-speed_damping)
         return np.asarray((laws.THRUST_A_FUEL * burnt - drag) / layout.mass - damping)
 
-    speeds = np.linspace(0, _FASTEST, 2 * _FASTEST)
+    speeds = np.linspace(0, _FASTEST, _FASTEST // 2)
     top_speed = float(np.interp(0, -acceleration(speeds), speeds))
     # Gaining speed costs time: each step of it is flown that much slower than the top speed.
     speeds = (np.arange(_SPEED_STEPS) + 0.5) * top_speed / _SPEED_STEPS

@@ -10,12 +10,13 @@ from stormgen.sim.engine.lockstep import DT, Array, length
 from stormgen.sim.engine.plant import Conditions, Figure
 from stormgen.sim.plants.rocket.body import attitude
 from stormgen.sim.plants.rocket.parts.body import PartsBody
-from stormgen.sim.plants.rocket.parts.settings import PartsScenario, layouts_of
-from stormgen.sim.plants.rocket.parts.statics import performance, stability
+from stormgen.sim.plants.rocket.parts.settings import PartsScenario
+from stormgen.sim.plants.rocket.parts.shots import layouts_of, straight_flights
+from stormgen.sim.plants.rocket.parts.statics import stability
 
 SHOTS = 24  # whose draws the figures span
 
-_SHARES = np.array([0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1])  # of full fin, each held
+_SHARES = np.geomspace(0.05, 1, 14).round(2)  # of full fin, each held
 _SETTLING, _MEASURED = 60, 30  # ticks
 _CALM = PartsScenario(wait=0, wind=0)
 
@@ -34,7 +35,7 @@ def turns(conditions: Conditions) -> Turns:
     zeros = np.zeros(draws.count)
     body = PartsBody(draws, np.zeros((3, draws.count)), attitude(zeros, zeros, zeros))
     body.rail_left = zeros
-    body.speed = np.tile(straight_flights(conditions.draws(range(SHOTS)))[0], len(_SHARES))
+    body.speed = body.top_speed
     body.velocity = body.axes[2] * body.speed
     commands = np.array([zeros, np.repeat(_SHARES, SHOTS), zeros])
     turned, flown, stalled = zeros, zeros, zeros
@@ -50,12 +51,6 @@ def turns(conditions: Conditions) -> Turns:
     return Turns(radii.min(axis=0), least * body.full_command[:SHOTS])
 
 
-def straight_flights(draws: Draws) -> Array:
-    """The fields of `Performance` in rows, with a column for each shot."""
-    drawn = zip(layouts_of(draws), draws["burn_rate"], draws["speed_damping"], strict=True)
-    return np.array([performance(*shot) for shot in drawn]).T
-
-
 def figures(conditions: Conditions) -> list[Figure]:
     """Each spans what the shots draw. One that the rocket does not have is left out."""
     draws = conditions.draws(range(SHOTS))
@@ -68,7 +63,7 @@ def figures(conditions: Conditions) -> list[Figure]:
     ]
     if draws.airframe.runs_out:
         rows += [("burn_time", burn_times, "s"), ("range", ranges, "m")]
-    rows.append(("stability", margins, "blocks"))
+    rows.append(("stability", margins, "blocks" if margins.min() > 0 else "blocks: it tumbles"))
     if margins.min() > 0:
         radii, stalls = turns(conditions)
         rows += [("tightest_turn", radii, "m radius"), ("stalls_from", stalls, "on the fins")]
