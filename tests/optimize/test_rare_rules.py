@@ -8,9 +8,9 @@ import pytest
 
 from stormgen.optimize import optimize
 from stormgen.sandbox import Sandbox
+from tests.optimize.test_safety import PRELUDE, results_of
 from tests.programs.strict_game import difference
 
-PRELUDE = "n, b, log = input.getNumber, input.getBool, debug.log\n"
 REPLACED = "local t = {1, 2, k = 3} function f() old, t = t, {5, 6, k = 7} return 1 end "
 FILLED = "t = {} t[1] = 1 t[2] = 2 t[3] = 3 "
 HOLES = "1, " + "nil, " * 15
@@ -58,6 +58,8 @@ HOLES_IN_LISTS = {
     "unpack": FILLED + tick("t[2] = b(1) or nil log(table.pack(table.unpack(t)).n)"),
     "concat": FILLED + tick("t[2] = b(1) and 2 or nil log(table.concat(t))"),
     "table.remove": FILLED + tick("t[2] = b(1) or nil log(table.remove(t))"),
+    "a store after removals": "t = {1, 2} t[3] = 3 "
+    + tick("for _ = 1, 3 do table.remove(t) end t[2] = 2 log(#t)"),
     "table.move": FILLED + tick("table.move({}, 1, 1, 2, t) log(#t)"),
     "unread fields": tick("local t = {1, 2, p = 1, q = 2, r = 3} t[4] = 2 log(#t)"),
     "a long list that ends in a name": tick(f"local x = n(1) log(#{{{HOLES} x}})"),
@@ -82,9 +84,7 @@ SCRIPTS = LATE_READS | VARARGS | LABELS | HOLES_IN_LISTS | NANS | WEAK_FACTS
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_behaviour_is_kept(name):
     source = PRELUDE + SCRIPTS[name]
-    whole = optimize(source.encode())
-    lacking_one = [optimize(source.encode(), frozenset([each])).text for each in whole.used]
-    for text in dict.fromkeys([whole.text, *lacking_one]):
+    for text in results_of(source):
         assert difference(source, text) is None, text
 
 

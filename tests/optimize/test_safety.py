@@ -92,10 +92,15 @@ WHOLE = {
 SCRIPTS = {name: f"function onTick() {body} end" for name, body in IN_A_TICK.items()} | WHOLE
 
 
+def results_of(source):
+    """With every pass, and with each one that it uses left out."""
+    whole = optimize(source.encode())
+    lacking_one = [optimize(source.encode(), frozenset([each])).text for each in whole.used]
+    return list(dict.fromkeys([whole.text, *lacking_one]))
+
+
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_behaviour_is_kept(name):
     source = PRELUDE + SCRIPTS[name]
-    whole = optimize(source.encode())
-    lacking_one = [optimize(source.encode(), frozenset([each])).text for each in whole.used]
-    for text in dict.fromkeys([whole.text, *lacking_one]):
+    for text in results_of(source):
         assert compare(source, text, effort=0.1).difference is None, text

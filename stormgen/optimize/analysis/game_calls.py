@@ -9,7 +9,7 @@ from stormgen.optimize.analysis.heap import Heap
 from stormgen.optimize.analysis.program import CALLBACK_BIT
 from stormgen.optimize.analysis.values import (
     ANY_FLOAT, ANY_NUMBER, ANY_PLAIN, ANY_STRING, BOOLEAN, FLOAT, KINDS, NIL, NONE, NUMBER, OBJECTS,
-    STRING, Row, count_of, item, only, union,
+    STRING, Row, count_of, only, union,
 )  # fmt: skip
 
 # Those that only tell the script something, and the same until the callback ends.
@@ -31,9 +31,10 @@ def results(name: str, given: Row, callbacks: int, heap: Heap) -> Row:
     if not given[-1]:
         return [0]  # the last argument has no values yet
     is_usual = count_of(given) in API[name].counts
-    shown = union(given) if not is_usual else item(given, _TEXTS[name]) if name in _TEXTS else 0
-    heap.shows_floats |= bool(shown & FLOAT)
-    heap.compared |= shown & OBJECTS
+    if name in _TEXTS or not is_usual:
+        shown = given[_TEXTS[name]] if is_usual else union(given)
+        heap.shows_floats |= bool(shown & FLOAT)
+        heap.compared |= shown & OBJECTS
     # In the other of onTick and onDraw it surely fails, and so gives nothing that could differ.
     is_elsewhere = API[name].callback and callbacks & ~_TICK_AND_DRAW
     if not is_usual or is_elsewhere or not _takes(name, given):

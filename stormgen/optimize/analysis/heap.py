@@ -43,7 +43,6 @@ class Site:
         self.computed = 0  # the groups of keys that are used other than as literals
         self.read_any = 0  # and those read, or written, under keys not known
         self.written_any = 0
-        self.items = 0  # in its constructor's list
         self.is_measured = False  # by `#`, or by a function that uses the length
         self.is_traversed = False  # by `next`
         self.hole_makers: set[Stmt] = set()  # those that may leave its list with a gap
@@ -179,10 +178,10 @@ class Heap:
 
     def store(
         self, table: int, key_value: int, value: int,
-        literal: bool = False, new: bool = False, shifts: bool = False,
+        literal: bool = False, new: bool = False, dense: bool = False,
     ) -> None:  # fmt: skip
-        """`table[key] = value`. It is `new` in a constructor, and `shifts` if it only moves the
-        items of a list along, as `table.remove` does, and so leaves no hole."""
+        """`table[key] = value`. It is `new` in a constructor, and `dense` if it is sure to leave
+        no hole, as with a constructor's next item or `table.remove`."""
         put = self.work.put
         self.tell_apart(key_value)
         key = self.key(key_value)
@@ -190,8 +189,7 @@ class Heap:
         for site in self.sites_of(table):
             site.is_changed |= not new
             put(site.keys, key_value & ~NIL)
-            is_item = isinstance(key, int) and 0 < key <= site.items
-            if key_value & NUMBER and not shifts and (value & NIL or not is_item):
+            if key_value & NUMBER and not dense:
                 site.hole_makers.add(self.work.current)
             if not literal:
                 site.computed |= key_value & ANY_KEY

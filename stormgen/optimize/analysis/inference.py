@@ -216,12 +216,12 @@ class Inference(Worklist):
         for key, field in zip(node.args[::2], node.args[1::2], strict=True):
             if isinstance(key, NoKey):
                 count += 1
-                site.items = 0 if site.is_mixed else max(site.items, count)
                 key_value = key.value = self.constants.value(count)
             else:
                 key_value = self.value(key)
-            literal = isinstance(key, Const | NoKey)
-            heap.store(table, key_value, self.value(field), literal, new=True)
+            literal, value = isinstance(key, Const | NoKey), self.value(field)
+            dense = isinstance(key, NoKey) and not value & NIL
+            heap.store(table, key_value, value, literal, new=True, dense=dense)
             if literal and not site.is_mixed and (known := heap.key(key_value)) is not None:
                 site.given.add(known)
             if isinstance(field, Many) and field.spread:
@@ -229,7 +229,7 @@ class Inference(Worklist):
                 self.long_ends.update([field] if is_long(node) else ())
                 for position in range(1, len(rest) - 1):
                     key_value, value = self.constants.value(count + position), item(rest, position)
-                    heap.store(table, key_value, value, shifts=not value & NIL)
+                    heap.store(table, key_value, value, dense=not value & NIL)
                 if rest[-1] != NONE:
                     heap.store(table, ANY_INT, item(rest, len(rest)))
         return table

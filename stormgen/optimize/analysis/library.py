@@ -153,7 +153,7 @@ def _table_results(
         call(item(given, 1), [items, items, NONE])
     if name in WRITE_TABLES:
         inserts_nil = name == "table.insert" and count_of(given) != 2 and item(given, 2) & NIL
-        heap.store(table, ANY_INT, items, shifts=not (inserts_nil or name == "table.move"))
+        heap.store(table, ANY_INT, items, dense=not (inserts_nil or name == "table.move"))
     return {"table.remove": [items, NONE], "table.move": [table, NONE]}.get(name)
 
 

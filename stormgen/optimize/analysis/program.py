@@ -109,7 +109,5 @@ def _unknown_globals(chunk: Function, nodes: list[Expr]) -> set[str]:
     used = symbols_of(node.args[0] for node in nodes if isinstance(node, Call | Index))
     bodies = [chunk.body, *(node.body for node in nodes if isinstance(node, Function))]
     targets = [each for body in bodies for stmt in statements(body) for each in stmt.targets]
-    names = {
-        symbol.name for symbol in set(used).difference(symbols_of(targets)) if not symbol.local
-    }
+    names = {symbol.name for symbol in set(used) - set(symbols_of(targets)) if not symbol.local}
     return names - {*GLOBALS, *CALLBACKS, *ABSENT_GLOBALS, ENVIRONMENT} | UNSURE_GLOBALS
