@@ -78,7 +78,7 @@ class _Analysis:
         self._names = names
         self._fields: defaultdict[_Value, dict[bytes | _Key, _Values]] = defaultdict(dict)
         self._locals: defaultdict[Symbol, _Values] = defaultdict(set)
-        self._results: dict[Function, _Values] = {}  # of each function that may be called
+        self._results: defaultdict[Function, _Values] = defaultdict(set)
         self._varargs: defaultdict[Function, _Values] = defaultdict(set)
         self._counters: set[Symbol] = set()  # the variables of numeric loops
         # By the variable that holds a loop's key: the tables whose keys it takes.
@@ -88,6 +88,7 @@ class _Analysis:
         self._looked_up: defaultdict[int, _Values] = defaultdict(set)
         self._called: defaultdict[int, _Values] = defaultdict(set)
         self._counted: defaultdict[int, _Values] = defaultdict(set)
+        self._visited: set[Function] = set()  # in this pass over the program
         self._has_grown = True
         for name in ("pairs", "ipairs", "next", "table", _GLOBALS):
             self._store({_GLOBALS}, name.encode(), {name})
@@ -95,17 +96,12 @@ class _Analysis:
             self._store({"table"}, name.encode(), {name})
 
     def run(self, chunk: Function) -> Lookups:
-        self._results[chunk] = set()
         while self._has_grown:
             self._has_grown = False
-            pending, done = [chunk], set()
-            while pending:
-                for function in pending:
-                    self._block(function.body, function)
-                for name in CALLBACKS:
-                    self._enter(self._load({_GLOBALS}, name.encode()), [], spread=False)
-                done.update(pending)
-                pending = [function for function in self._results if function not in done]
+            self._visited.clear()
+            self._block(chunk.body, chunk)
+            for name in CALLBACKS:
+                self._enter(self._load({_GLOBALS}, name.encode()), [], spread=False)
         return Lookups(*map(self._definitions, (self._looked_up, self._called, self._counted)))
 
     def _definitions(self, by_line: dict[int, _Values]) -> dict[int, set[Definition]]:
@@ -186,16 +182,20 @@ class _Analysis:
         if isinstance(slot, bytes):
             self._store(tables, slot, self._named(slot, source, values))
         elif isinstance(key, Name) and key.symbol in self._iterated:
-            # `to[key] = value` leaves a value under the name that it had.
-            others = set(values)
-            for table in tables | self._iterated[key.symbol]:
-                for name, held in [*self._fields.get(table, {}).items()]:
-                    self._store(tables, name, held & values)
-                    others -= held
-            self._store(tables, _Key.ANY, others)
+            self._copy(self._iterated[key.symbol], tables, values)
         else:  # a key may be a table or a function too, which `pairs` then gives
             keys = self._value(key, function)
             self._store(tables, slot, values | keys if slot is _Key.ANY else values)
+
+    def _copy(self, originals: _Values, tables: _Values, values: _Values) -> None:
+        """`to[key] = value`, with a key of one of the originals: a value keeps the name it had."""
+        by_name: defaultdict[bytes | _Key, _Values] = defaultdict(set)
+        for table in tables | originals:
+            for name, held in self._fields.get(table, {}).items():
+                by_name[name] |= held
+        by_name[_Key.ANY] |= values.difference(*by_name.values())
+        for name, held in by_name.items():
+            self._store(tables, name, held & values)
 
     def _loop(self, loop: GenericFor, given: list[_Values]) -> None:
         """All that a call returns is one set, so an iterator and its state may come mixed."""
@@ -271,15 +271,16 @@ class _Analysis:
         """Pass arguments to those of the callees that the script defines, and give the results."""
         results: _Values = set()
         for callee in [each for each in callees if isinstance(each, Function)]:
-            if callee not in self._results:
-                self._results[callee], self._has_grown = set(), True
-            results |= self._results[callee]
             padding = [*given[-1:]] * (len(callee.params) + 1) if spread else []
             for index, values in enumerate([*given, *padding]):
                 if index < len(callee.params):
                     self._grow(self._locals[callee.params[index].symbol], values)
                 else:
                     self._grow(self._varargs[callee], values)
+            if callee not in self._visited:
+                self._visited.add(callee)
+                self._block(callee.body, callee)
+            results |= self._results[callee]
         return results
 
     def _call_back(self, callees: _Values, argument: _Values, line: int) -> _Values:

@@ -25,8 +25,13 @@ from stormgen.lua.walk import subexpressions
 from stormgen.sandbox import Sandbox, check_syntax
 
 _WORD = re.compile(rb"\w+")
+# A word that is called, indexed or calculated with, so that nil there is an error. Group 1 is not.
+_NEVER_NIL = re.compile(
+    rb"""(\bfunction\s[\w\s.:]*+) | \b\w++(?=\s*[-+*/%^.:({\["]) | (?<=[-+*/%^\#])\s*+\w++""",
+    re.VERBOSE,
+)
 _KNOWN_TO_THE_GAME = frozenset(name.encode() for name in (*CALLBACKS, *GLOBALS))
-_DEFINED_BY_THE_GAME = frozenset(name.rpartition(".")[2].encode() for name in (*API, *STANDARD))
+_DEFINED_BY_THE_GAME = frozenset(_WORD.findall(" ".join((*API, *STANDARD)).encode()))
 
 
 def remove_unused_sections(source: Source) -> Source:
@@ -42,7 +47,7 @@ def unused_sections(source: Source) -> list[Section]:
         return []
     usage = _Usage(source, sections)
     usage.keep_what_is_mentioned()
-    while needed := usage.called_by_name() or usage.reached_by_key():
+    while needed := usage.needed_by_other_names() or usage.reached_by_key():
         usage.keep(needed)
     return _removable(source, [], [part.section for part in usage.unused()])
 
@@ -72,7 +77,11 @@ class _Part:
 
     @cached_property
     def words(self) -> Counter[bytes]:
-        return Counter(_WORD.findall(bytes(self.code)))
+        return Counter(_WORD.findall(self.code))
+
+    def words_that_may_be_nil(self) -> set[bytes]:
+        """Those that it somewhere assigns, tests or passes on."""
+        return set(_WORD.findall(_NEVER_NIL.sub(rb" \1", self.code)))
 
     @property
     def definitions(self) -> dict[bytes, bool]:
@@ -91,6 +100,8 @@ class _Usage:
         self._outside, *self._parts = _parts_of(source, sections)
         self._kept: set[_Part] = set()
         self._support: Counter[_Part] = Counter()  # mentions by kept code
+        self._words: set[bytes] = set()  # of kept code
+        self._may_be_nil = set(_DEFINED_BY_THE_GAME)
         _count_mentions(self._outside, self._parts)
 
     def unused(self) -> list[_Part]:
@@ -106,6 +117,8 @@ class _Usage:
                 continue
             self._kept.add(part)
             self._support.update(part.mentions)
+            self._words.update(part.words)
+            self._may_be_nil |= part.words_that_may_be_nil()
             pending += [part.parent] if part.parent else []
             pending += (
                 other
@@ -135,20 +148,21 @@ class _Usage:
             if part.parent in self._kept and [*part.definitions] != [part.section.name]:
                 self.keep([part])
 
-    def called_by_name(self) -> list[_Part]:
-        """Sections of functions alone, named otherwise, without which kept code would call nil."""
-        code = b"".join(part.code for part in self._kept)
-        words = Counter(_WORD.findall(code))
-        calls = Counter(re.findall(rb'\b(\w+)\s*[({"]', code))
-        defined = set(re.findall(rb"\bfunction\s+(?:\w+\s*[.:]\s*)*+(\w+)", code))
-        only_called = {name for name in calls if calls[name] == words[name]} - defined
-        only_called -= _DEFINED_BY_THE_GAME
+    def needed_by_other_names(self) -> list[_Part]:
+        """Sections of mere definitions without which kept code would fail on a nil.
+
+        One that also sets a variable which kept code tests or sets is a switch, and goes.
+        """
+        needed = self._words - self._may_be_nil
         return [
             part
             for part in self.unused()
-            if not only_called.isdisjoint(part.words)
-            and not only_called.isdisjoint(part.definitions)
-            and all(part.definitions.values())
+            if not needed.isdisjoint(part.words)
+            and not needed.isdisjoint(part.definitions)
+            and all(
+                is_function or name not in self._may_be_nil
+                for name, is_function in part.definitions.items()
+            )
         ]
 
     def reached_by_key(self) -> list[_Part]:
