@@ -57,7 +57,7 @@ class Minified(NamedTuple):
     @property
     def warning(self) -> str:
         """All of those in one text."""
-        return self.warnings.get("optimizer", "")
+        return "\n".join(self.warnings.values())
 
 
 class _Failure(NamedTuple):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import stormgen
+from dataclasses import replace
 from stormgen.lint import lint_script, lint_source
 from stormgen.project.script import Script
 from stormgen.sandbox import runtime
@@ -104,6 +105,12 @@ def test_a_project_sets_each_rules_severity():
     expected = [("error", "unused-callback", 1), ("warning", "missing-function", 2)]
     assert brief(lint_source(source, None, severities)) == expected
     assert brief(lint_script(Script("a", source, severities=severities))) == expected
+
+
+def test_an_endless_loop_builds_if_the_project_allows_it():
+    script = Script("a", source_of("function onTick() while true do end end"))
+    built = stormgen.build_script(replace(script, severities={"runaway": "warning"}))
+    assert brief(built.warnings) == [("warning", "runaway", 1)]
 
 
 CLASSES = """A = {} B = {} A.__index = A

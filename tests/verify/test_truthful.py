@@ -61,7 +61,7 @@ def test_a_script_that_never_runs_is_not_called_verified(tmp_path, source):
     (tmp_path / "a.lua").write_text(source)
     built = stormgen.build_script(tmp_path / "a.lua", lint=False)
     assert built.minified.verdict == "not verified: nothing was compared"
-    warning = built.minified.warnings["not-compared"]
+    warning = built.minified.warning
     assert "a.lua:1: " in warning and "properties = {" in warning
     assert report(built, None, None).splitlines()[1] == "Not verified: nothing was compared"
 
