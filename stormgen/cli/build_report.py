@@ -10,13 +10,14 @@ from stormgen.jobs.build import Built
 
 
 def print_warnings(built: Built) -> None:
-    """Settings without effect, lint warnings and passes left out, on standard error."""
+    """Settings without effect, and the warnings of the lint and the verifier, on standard error."""
     for note in built.script.notes:
         click.echo(f"note: {built.script.name}: {note}", err=True)
     for finding in built.warnings:
         click.echo(str(finding), err=True)
-    if built.minified.warning:
-        click.echo(f"warning: {built.minified.warning}", err=True)
+    for rule, warning in built.minified.warnings.items():
+        if built.script.severities.get(rule) != "off":
+            click.echo(f"warning: {built.script.name}: {warning}", err=True)
 
 
 def report(built: Built, path: Path | None, earlier: Built | None) -> str:

@@ -14,6 +14,8 @@ _EVENTS_TO_SPEND = 20_000  # on cutting down all of one script's runs
 _SPAWN_COST = 100  # in events
 _STEPS_A_PLAYBACK = 1_000_000  # instructions; a slower run is reported whole
 
+_Sign = tuple[str, object]  # a mishap's kind, and something that tells its place from another
+
 
 class RandomRuns:
     """Steered runs of a script. They start at once, in a thread."""
@@ -28,45 +30,52 @@ class RandomRuns:
 
     def findings(self, is_new: Callable[[Finding], bool]) -> Iterator[Finding]:
         """Those that `is_new` lets through. It is asked before the work of cutting down."""
-        seen: set[tuple[str, object]] = set()
+        seen: set[_Sign] = set()
         for run in self._exploration.steered_runs():
             self._is_stuck_at_rest |= run.is_at_rest and run.is_endless
-            if not run.is_at_rest and not seen.issuperset(signs := self._signs(run)):
-                seen.update(signs)
-                yield from self._replayed(run, is_new)
+            signs = {} if run.is_at_rest else self._signs(run)
+            if new := signs.keys() - seen:
+                seen |= new
+                yield from self._replayed(run, max(signs[sign] for sign in new), is_new)
 
-    def _replayed(self, run: RecordedRun, is_new: Callable[[Finding], bool]) -> Iterator[Finding]:
-        explainer = self._explainer
-        invented = {} if self._properties else run.invented
+    def _replayed(
+        self, run: RecordedRun, length: int, is_new: Callable[[Finding], bool]
+    ) -> Iterator[Finding]:
+        """The findings of a run's first `length` events."""
+        explainer, invented = self._explainer, self._invented(run)
         playback = Playback(explainer.player, {**invented, **self._properties}, run.seed)
-        whole = run.events()
+        whole = run.events()[:length]
         for found in playback.play(whole).mishaps:
-            if self._counts(found, invented) and is_new(explainer.explain(found)):
+            counts = self._counts(found.kind, found.played, invented)
+            if counts and is_new(explainer.explain(found)):
                 mishap, events = self._cut_down(playback, whole, found)
                 terms = inputs_in_words(_ticks_in(events), invented)
                 finding = explainer.explain(mishap, "warning", terms)
                 yield explainer.with_cause(finding, mishap, playback, events)
 
-    def _signs(self, run: RecordedRun) -> list[tuple[str, object]]:
-        """What tells one run's troubles from another's. One run that was cut short is retried."""
-        signs: list[tuple[str, object]] = [
-            (kind, at) for kind, at in run.faults if self._properties or kind != "property"
-        ]
-        if run.is_cut_short and self._is_stuck_at_rest:
-            return []
-        if run.is_cut_short:
-            signs.append(("cut short", 0))
-        elif error := run.error():
-            signs.append(("error", error.place))
-        return signs
+    def _invented(self, run: RecordedRun) -> Properties:
+        return {} if self._properties else run.invented
 
-    def _counts(self, mishap: Mishap, invented: Properties) -> bool:
+    def _signs(self, run: RecordedRun) -> dict[_Sign, int]:
+        """The troubles of a run that count, each with the number of events that led to it.
+
+        All runs that were cut short have the same sign, so that only one is played to the limit.
+        """
+        signs: dict[_Sign, int] = {(kind, at): played for kind, at, played in run.faults}
+        if run.is_cut_short:
+            signs |= {} if self._is_stuck_at_rest else {("runaway", None): run.length}
+        elif error := run.error():
+            signs["error", error.place] = run.length
+        invented = self._invented(run) if signs else {}
+        return {sign: at for sign, at in signs.items() if self._counts(sign[0], at, invented)}
+
+    def _counts(self, kind: str, played: int, invented: Properties) -> bool:
         """Whether a mishap says more about the script than about what was made up for it."""
-        if mishap.kind == "property":
+        if kind == "property":
             return bool(self._properties)
-        if mishap.kind == "infinity" or not mishap.event:
+        if kind == "infinity" or not played:
             return False  # huge inputs overflow any script; the top level has no inputs
-        if mishap.kind in ("channel", "runaway"):
+        if kind in ("channel", "runaway"):
             return all(isinstance(value, bool) for value in invented.values())
         return not any(isinstance(value, str) for value in invented.values())
 

@@ -29,9 +29,16 @@ class RecordedRun:
         return {from_lua(guess[b"label"]): from_lua(guess[b"value"]) for guess in guesses}
 
     @property
-    def faults(self) -> list[tuple[str, int]]:
-        """The kind of each fault that no earlier run had, and a number for its place."""
-        return [(each[b"kind"].decode(), each[b"line"]) for each in self.table[b"faults"].values()]
+    def faults(self) -> list[tuple[str, int, int]]:
+        """Of each fault that no earlier run had: its kind, a number for its place, and how many
+        events after the top level had begun."""
+        noted = self.table[b"faults"].values()
+        return [(each[b"kind"].decode(), each[b"line"], each[b"played"]) for each in noted]
+
+    @property
+    def length(self) -> int:
+        """How many events came after the top level."""
+        return len(self.table[b"events"]) - 1 + self.is_cut_short
 
     def events(self) -> list[Event]:
         """Those after the top level, without the boolean inputs that the script never reads."""

@@ -1,11 +1,11 @@
 """A script that works in the game builds."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import stormgen
-from dataclasses import replace
 from stormgen.lint import lint_script, lint_source
 from stormgen.project.script import Script
 from stormgen.sandbox import runtime

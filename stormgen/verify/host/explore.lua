@@ -76,9 +76,10 @@ return function(text, options)
       spent, steps_left = spent + most_spent + MOST_RUN_COST, 0
     end
     if event.callback == "onDraw" then spent_drawing = spent_drawing + cost end
-    if game.faults and #game.faults > faults_seen then
-      table.move(game.faults, faults_seen + 1, #game.faults, #run.faults + 1, run.faults)
-      faults_seen = #game.faults
+    while game.faults and faults_seen < #game.faults do
+      faults_seen = faults_seen + 1
+      local fault = game.faults[faults_seen]
+      fault.played, run.faults[#run.faults + 1] = #events - 1, fault
     end
     if guard.steps > run.most_steps then run.most_steps = guard.steps end
   end
