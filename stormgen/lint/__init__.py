@@ -1,4 +1,7 @@
-"""Find what would go wrong in the game, by reading a script and by running it."""
+"""Find what would go wrong in the game, by reading a script and by running it.
+
+The rules are imported as they are used, because a cached result needs only `Finding`.
+"""
 
 from __future__ import annotations
 
@@ -8,11 +11,6 @@ from typing import TYPE_CHECKING
 from stormgen.base.game import TICKS_PER_SECOND
 from stormgen.base.rules import Level
 from stormgen.base.source import Source
-from stormgen.lint.absent import find_absent_names, find_unused_callbacks
-from stormgen.lint.analysis import Analysis
-from stormgen.lint.at_rest import findings_at_rest
-from stormgen.lint.drawing import check_drawing, drawing_at_rest
-from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import (
     Finding,
     LintError,
@@ -21,14 +19,11 @@ from stormgen.lint.finding import (
     unsilenced,
     with_severities,
 )
-from stormgen.lint.game_calls import check_game_calls
-from stormgen.lint.text import find_non_ascii
-from stormgen.lua.walk import deep_recursion
 from stormgen.monitor.screens import Screen
-from stormgen.sandbox.runtime import Properties
 
 if TYPE_CHECKING:
     from stormgen.project.script import Script
+    from stormgen.sandbox.runtime import Properties
 
 __all__ = ["Finding", "LintError", "errors_in", "lint_script", "lint_source", "require_clean"]
 
@@ -45,6 +40,10 @@ def lint_source(
 
     Without `properties`, any label passes and the values are unknown.
     """
+    from stormgen.lint.at_rest import findings_at_rest
+    from stormgen.lint.drawing import drawing_at_rest
+    from stormgen.lint.explain import Explainer
+
     explainer = Explainer(source, properties or {})
     findings = read_for_faults(source, explainer.properties)
     findings += filter(_repeat_filter(findings), findings_at_rest(explainer, _SHORT_REST))
@@ -54,6 +53,9 @@ def lint_source(
 
 def lint_script(script: Script) -> list[Finding]:
     """The whole lint of a script that compiles: also a long rest, and random inputs."""
+    from stormgen.lint.at_rest import findings_at_rest
+    from stormgen.lint.drawing import drawing_at_rest
+    from stormgen.lint.explain import Explainer
     from stormgen.lint.provoked import RandomRuns
 
     source, properties = script.source, script.properties
@@ -75,6 +77,13 @@ def read_for_faults(
     screen: Screen | None = None,
 ) -> list[Finding]:
     """What can be found without running. `filled_in` are the texts that parameters gave."""
+    from stormgen.lint.absent import find_absent_names, find_unused_callbacks
+    from stormgen.lint.analysis import Analysis
+    from stormgen.lint.drawing import check_drawing
+    from stormgen.lint.game_calls import check_game_calls
+    from stormgen.lint.text import find_non_ascii
+    from stormgen.lua.walk import deep_recursion
+
     with deep_recursion():
         analysis = Analysis(source)
         find_absent_names(analysis)

@@ -20,7 +20,8 @@ class RecordedRun:
         self.is_at_rest = bool(table[b"at_rest"])
         self.has_failed = bool(table[b"failure"])
         self.is_cut_short = bool(table[b"cut"])  # its last event took too long, and was stopped
-        self.is_endless = bool(table[b"endless"])  # ...and no input or property is to blame
+        self.is_merely_slow = bool(table[b"merely_slow"])  # ...but does end, given longer
+        self.is_endless = bool(table[b"endless"])  # ...or never ends, whatever the properties
 
     @property
     def invented(self) -> Properties:

@@ -68,7 +68,7 @@ class SideBySide:
         stopped = cut_short = endless = None  # the first run of each kind
         for run in chain(exploration.steered_runs(), map(exploration.given_run, self._runs)):
             stopped = stopped or (run if run.has_failed else None)
-            cut_short = cut_short or (run if run.is_cut_short else None)
+            cut_short = cut_short or (run if run.is_cut_short and not run.is_merely_slow else None)
             endless = endless or (run if run.is_endless else None)
             for index, (result, program) in list(alike.items()):
                 if difference := run.difference(result, program):

@@ -66,6 +66,14 @@ def test_a_script_that_never_runs_is_not_called_verified(tmp_path, source):
     assert report(built, None, None).splitlines()[1] == "Not verified: nothing was compared"
 
 
+@pytest.mark.parametrize("form", ["function onTick() %s %s end", "%s function onTick() %s end"])
+def test_a_slow_script_is_compared_and_not_called_endless(form):
+    source = form % ("for i = 1, 3e6 do end", "output.setNumber(1, input.getNumber(1) * 2)")
+    same, wrong = SideBySide(source).finish(source, source.replace("* 2", "* 3"))
+    assert (same.difference, same.unfinished, same.ticks > 0) == (None, None, True)
+    assert wrong.difference
+
+
 def test_a_nan_that_is_shown_leaves_no_pass_out():
     assert stormgen.minify_file(WRONG / "nan_as_text.lua").left_out == ()
 

@@ -1,7 +1,7 @@
 -- Plays a recorded run to a script, and finds where it departs from the record.
 --
--- A run is {properties, seed, contrary, events, failure, cut}. Its first event is the top level.
--- `failure` is of its last, or else of `cut`: an event that was stopped, and is not played again.
+-- A run is {properties, seed, contrary, limit, events, failure, cut}. Its first event is the top
+-- level. `failure` is of its last, or else of `cut`: an event that was stopped, and is not played again.
 -- An event has its `callback`, that one's arguments by name, and the `calls` and `outputs` made.
 local game, guard = require "game", require "guard"
 local settings = require "settings"
@@ -91,7 +91,8 @@ function replay.difference(run, program)
     return found
   end
   -- The limits are wider than the source's, which it may only just have met.
-  guard.limit, guard.kilobytes = 20 * run.most_steps + 2000000, 1.5 * settings.kilobytes
+  guard.limit = math.max(20 * run.most_steps + 2000000, 2 * run.limit)
+  guard.kilobytes = 1.5 * settings.kilobytes
   local failure, at, instance = replay.run(run, program, run.properties.read, differs)
   guard.kilobytes = settings.kilobytes
   local expected = at == #run.events and not run.cut and run.failure

@@ -186,7 +186,7 @@ return function(text, options)
         wait(frame, values.duration(), budget / 10, monitor)
       end
       ticks = ticks + 1
-    until spent - spent_waiting > until_spent and ticks >= 6
+    until spent - spent_waiting > until_spent and ticks >= (steps_left > 0 and 6 or 2)
   end
 
   -- Turns the tracer's numbers for a failure's lines into the script's own.
@@ -205,6 +205,7 @@ return function(text, options)
     }
     instance, patterns.listener = replay.spawn(run, property_set.read), on_search
     game.calls, guard.limit = {}, math.max(limit, 4 * heaviest)
+    run.limit = guard.limit
     run.failure = guard.run(function()
       tracer.reset()
       timers.respawn()
@@ -248,10 +249,11 @@ return function(text, options)
       place(run.failure, failure)
       return true
     end
-    heaviest, spent = math.max(guard.steps, FIRST_LIMIT), spent + guard.steps
+    run.merely_slow, heaviest, spent = true, math.max(guard.steps, FIRST_LIMIT), spent + guard.steps
   end
 
   local function has_budget()
+    if heaviest > 0 and explorer.ticks == 0 and runs < 3 then return true end -- however slow it is
     if steps_left <= 0 then return false end
     local fair = tracer.is_complete() and budget or FAIR_OVERSPEND * budget
     if spent < math.min(math.max(fair, 2.5 * spent_at_last_find), most_spent) then return true end
