@@ -20,7 +20,7 @@ from stormgen.lint.finding import Finding, errors_in, with_severities
 from stormgen.project.discovery import names_a_callback
 from stormgen.project.lookup import Target, is_saved_file, project_for, script_behind, select
 from stormgen.project.out_folder import require_up_to_date
-from stormgen.project.project import PROJECT_FILE, Project, load_project
+from stormgen.project.project import DEFAULT_SCRIPT, PROJECT_FILE, Project, load_project
 from stormgen.project.script import Script
 from stormgen.sandbox import ScriptError
 from stormgen.verify.minify import Minified
@@ -94,7 +94,13 @@ def _jobs(
 ) -> list[_Job]:
     if name is None or os.path.isfile(Path(name, PROJECT_FILE)):
         project = load_project(name or folder)
-        jobs = [_job(Target(project, each)) for each in _names_of(project)]
+        if not (project.file or os.path.isfile(project.out_path(DEFAULT_SCRIPT))):
+            raise StormgenError(
+                f"there is nothing to check: no {PROJECT_FILE} is in this folder or above it",
+                hint="name a Lua file, a folder or a template, "
+                "or start a project with `stormgen init`",
+            )
+        jobs = [*map(_job, select(project, ()))]
         scripts = [job.script for job in jobs if isinstance(job.script, Script)]
         findings = [*stray_outputs(project), *left_out(project, scripts)] if project.file else []
         about_project.findings += with_severities(findings, project.severities)
@@ -108,19 +114,9 @@ def _jobs(
     return [*map(_job, select(project, [script_behind(project, name)]))]
 
 
-def _names_of(project: Project) -> Sequence[str]:
-    names = project.default_names()
-    if not project.file and not os.path.isfile(project.out_path(names[0])):
-        raise StormgenError(
-            f"there is nothing to check: no {PROJECT_FILE} is in this folder or above it",
-            hint="name a Lua file, a folder or a template, or start a project with `stormgen init`",
-        )
-    return names
-
-
 def _job(target: Target) -> _Job:
     """A script of the project must be in out/. A template given alone is compared if it is."""
-    project, wanted, _ = target
+    project, wanted = target.project, target.wanted
     try:
         script = load_target(target)
     except StormgenError as error:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from stormgen.base.errors import StormgenError
 from stormgen.base.source import Source
@@ -18,7 +19,12 @@ _CONTEXT = 40  # bytes before a name that say how it is used
 
 _CALLS_CALLBACK = re.compile(rb"\bon(?:Tick|Draw)\s*\(")
 _ADDON_API = re.compile(rb"\bserver\.\w+\s*\(|\bg_savedata\b|\bfunction\s+onTick\s*\(\s*game_ticks")
-_VEHICLE_API = re.compile(rb"\b(?:input\.get|output\.set|screen\.draw)")
+_VEHICLE_API = re.compile(rb"input\.get|output\.set|screen\.draw")
+
+
+class _Candidate(NamedTuple):
+    has_callback: bool  # of its own
+    has_require: bool
 
 
 def names_a_callback(text: bytes) -> bool:
@@ -38,35 +44,46 @@ def scripts_among(files: Iterable[Path], link: Callable[[Path], Source]) -> list
     `link` gives a file's whole program. A file that cannot be read counts as a script, so that its
     fault is reported.
     """
-    modules: dict[Path, set[Path]] = {}
-    for file in files:
-        try:
-            code = without_comments(remove_simulator_sections(read_source(file)).text)
-        except StormgenError:
-            modules[file] = set()
-            continue
-        is_script = _defines_a_callback(code)
-        is_addon = _ADDON_API.search(code) and not _VEHICLE_API.search(code)
-        if is_addon or (not is_script and _CALLS_CALLBACK.search(code)):  # as a test of one does
-            continue
-        required = set()
-        if b"require" in code:
+    candidates = {file: found for file in files if (found := _candidate(file))}
+    real = {file: file.resolve() for file in candidates}
+    modules: dict[Path, set[Path]] = {}  # those of each script
+    required: set[Path] = set()
+    # Files with a callback of their own come first, which spares linking their modules.
+    for file in sorted(candidates, key=lambda file: not candidates[file].has_callback):
+        is_script, has_require = candidates[file]
+        own = set()
+        if has_require and (is_script or real[file] not in required):
             with suppress(StormgenError):
                 program = link(file)
                 is_script = is_script or defines_a_callback(program.text)
-                required = {*program.files[1:]}
+                own = {*program.files[1:]}
         if is_script:
-            modules[file] = required
+            modules[file] = own
+            required |= own
 
-    real = {file: file.resolve() for file in modules}
-    return [
-        file
-        for file, own in modules.items()
-        # Two files that require each other both stay.
-        if not any(
-            real[file] in theirs and real[other] not in own for other, theirs in modules.items()
-        )
-    ]
+    def is_module(file: Path) -> bool:
+        """Two files that require each other are both scripts."""
+        requirers = (other for other, theirs in modules.items() if real[file] in theirs)
+        return real[file] in required and any(real[each] not in modules[file] for each in requirers)
+
+    return [file for file in candidates if file in modules and not is_module(file)]
+
+
+def _candidate(file: Path) -> _Candidate | None:
+    """None for a file that is no script, whatever it requires."""
+    try:
+        code = without_comments(remove_simulator_sections(read_source(file)).text)
+    except StormgenError:
+        return _Candidate(has_callback=True, has_require=False)
+    if not _VEHICLE_API.search(code) and _ADDON_API.search(code):
+        return None
+    found = _Candidate(_defines_a_callback(code), b"require" in code)
+    # One that calls a callback and defines none is a test of the script that it requires.
+    return (
+        found
+        if found.has_callback or (found.has_require and not _CALLS_CALLBACK.search(code))
+        else None
+    )
 
 
 def _defines_a_callback(code: bytes) -> bool:

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
@@ -13,15 +13,17 @@ from stormgen.project.project import PROJECT_FILE, Project, load_project
 from stormgen.project.script import Script
 
 
-class Target(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Target:
     """One script that a command works on."""
 
     project: Project
     wanted: str  # what `Project.script` takes
     name: str = ""  # in place of the file's own, for one of a folder that no project lists
+    loaded: Script | None = None  # if finding it took that already
 
     def load(self, overrides: Mapping[str, Any] | None = None) -> Script:
-        script = self.project.script(self.wanted, overrides)
+        script = (not overrides and self.loaded) or self.project.script(self.wanted, overrides)
         return replace(script, name=self.name) if self.name else script
 
 
@@ -48,7 +50,8 @@ def script_behind(project: Project, name: str) -> str:
 def select(project: Project, names: Sequence[str]) -> list[Target]:
     """The scripts that the names stand for, once each; with no name, the project's."""
     if not names:
-        return [Target(project, name) for name in project.default_names()]
+        loaded = project.discover()
+        return [Target(project, name, loaded=loaded.get(name)) for name in project.default_names()]
     folders = {name: _folder_of(name) for name in names if stands_for_several(project, name)}
     top = common_folder(folders.values())
     targets: list[Target] = []

@@ -17,6 +17,7 @@ from stormgen.base.files import shown
 if TYPE_CHECKING:
     from stormgen.base.conversion import Where
     from stormgen.base.rules import Level
+    from stormgen.base.source import Source
     from stormgen.base.toml_file import TomlFile
     from stormgen.project.script import Binding, Script
     from stormgen.project.settings import LibrarySettings, ScriptSettings
@@ -80,9 +81,19 @@ class Project:
     @cached_property
     def _entries(self) -> dict[str, Entry]:
         """Finding what the patterns take in reads their files, so it waits until it is needed."""
-        if not self._tables:
-            return {}
-        return self._tables.all_scripts(lambda entry: self._resolve(entry, {}).source)
+        self.discover()
+        return self._entries
+
+    def discover(self) -> dict[str, Script]:
+        """Look for the patterns' scripts now. It gives, by name, any that it had to load."""
+        loaded = {}
+
+        def link(entry: Entry) -> Source:
+            loaded[entry.name] = self._resolve(entry, {})
+            return loaded[entry.name].source
+
+        self._entries = self._tables.all_scripts(link) if self._tables else {}
+        return loaded
 
     @property
     def names(self) -> tuple[str, ...]:
