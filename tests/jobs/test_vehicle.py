@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from stormgen.saves.markup import quote
 from stormgen.saves.scripts import read_saved
 from tests.running import as_json, stormgen
 from tests.saves.fixtures import PROPERTIES, microcontroller, placed, vehicle
@@ -82,7 +83,7 @@ def test_edits_go_back_in_one_write_and_every_other_byte_stays(taken_in):
     edit("Microcontroller-1", b"(2,", b"(8,")
     assert stormgen("inject").stdout.count(" -> ") == 3
     lamp, horn = (
-        b'"%b"' % stormgen("build", name, "-o", "-").stdout_bytes
+        quote(stormgen("build", name, "-o", "-").stdout_bytes)
         for name in ("灯-a-4", "Microcontroller-1")
     )
     assert b"(7," in lamp and taken_in.read_bytes() == ship(lamp, horn)
@@ -137,7 +138,7 @@ def test_inject_needs_to_know_where_to(saved):
 def test_a_saved_file_is_checked_as_it_is_with_its_properties(saved):
     result = stormgen("check", saved, status=1)
     assert "My ship.xml[microcontroller#1@5,0,0]:2" in result.output
-    assert "Bridge#4]:" not in result.output
+    assert "Bridge#4]:3" not in result.output  # it divides by its property
     saved.write_bytes(ship(other=HORN))
     stormgen("check", saved)
     assert "My ship.xml[Bridge#4]" in str(as_json("size", saved))
