@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 from pathlib import Path
 
@@ -30,7 +30,8 @@ class ModuleSearch:
         self._root = root and Path(os.path.abspath(root))
         self._first_paths = first_paths
         self._library_paths = library_paths
-        self._listings: dict[Path, dict[str, list[str]]] = {}
+        self._listings: dict[str, dict[str, list[str]]] = {}
+        self._real_folder = cache(os.path.realpath)
 
     def find(self, name: str, requirer: Path) -> Path | None:
         """The real path of the module. A file is its own module only if there is no other."""
@@ -40,15 +41,21 @@ class ModuleSearch:
 
     def _search(self, name: str, requirer: Path) -> Path | None:
         itself = None
+        candidates = [spelling.split("/") for spelling in spellings(name)]
         for folder in self._folders(requirer):
-            for spelling in spellings(name):
-                found = self._below(folder, spelling.split("/"))
-                if found and found.is_file():
-                    found = found.resolve()
-                    if found != requirer:
-                        return found
-                    itself = found
+            for parts in candidates:
+                if (found := self._below(folder, parts)) and os.path.isfile(found):
+                    if (path := self._real(found)) != requirer:
+                        return path
+                    itself = path
         return itself
+
+    def _real(self, file: str) -> Path:
+        """As `Path.resolve`, which would look at every folder above each file again."""
+        folder, name = os.path.split(file)
+        return (
+            Path(file).resolve() if os.path.islink(file) else Path(self._real_folder(folder), name)
+        )
 
     def advice(self, name: str, requirer: Path) -> str:
         """What to do about a module that `find` cannot find."""
@@ -66,9 +73,8 @@ class ModuleSearch:
         yield from self._first_paths
         yield from self._roots
         yield from self._library_paths
-        for settings in self._editor_settings:
-            yield from (self._on_this_machine(path, settings) for path in settings.library_paths())
-        yield from (root / LIBRARIES_FOLDER for root in self._roots)
+        yield from self._editor_folders
+        yield from self._libraries_folders
         # A LifeBoatAPI project inside a repository often has its .vscode ignored by git.
         yield from (up for up in self._home.parents if any(map(up.is_relative_to, self._roots)))
         for settings in self._editor_settings:
@@ -91,8 +97,20 @@ class ModuleSearch:
         return list(dict.fromkeys(roots)) or [self._home]
 
     @cached_property
+    def _libraries_folders(self) -> list[Path]:
+        return [root / LIBRARIES_FOLDER for root in self._roots]
+
+    @cached_property
     def _editor_settings(self) -> list[EditorSettings]:
         return [settings for root in self._roots for settings in settings_for(root)]
+
+    @cached_property
+    def _editor_folders(self) -> list[Path]:
+        return [
+            self._on_this_machine(path, settings)
+            for settings in self._editor_settings
+            for path in settings.library_paths()
+        ]
 
     def _on_this_machine(self, written: str, settings: EditorSettings) -> Path:
         """A library path, which editors save as an absolute path on its author's machine.
@@ -112,10 +130,11 @@ class ModuleSearch:
         for roots in ((base, *self._roots), (base.parent,)):
             places += [(root, parts[start:]) for start in range(len(parts)) for root in roots]
         found = (self._below(root, tail) for root, tail in places)
-        return next(filter(None, found), base / written)
+        return Path(next(filter(None, found), base / written))
 
-    def _below(self, folder: Path, parts: Sequence[str]) -> Path | None:
-        """Follow a relative path as Windows does, in any letter case."""
+    def _below(self, start: Path, parts: Sequence[str]) -> str | None:
+        """Follow a relative path as Windows does, in any letter case. Text is quicker than Path."""
+        folder = str(start)
         for part in parts:
             names = [part] if part == ".." else self._listing(folder).get(part.casefold())
             if not names:
@@ -123,13 +142,13 @@ class ModuleSearch:
             if len(names) > 1 and part not in names:
                 raise StormgenError(
                     f"'{part}' could mean {' or '.join(sorted(names))}",
-                    Place(shown(folder)),
+                    Place(shown(Path(folder))),
                     "spell it in the letter case of the one that you mean",
                 )
-            folder /= part if part in names else names[0]
+            folder = os.path.join(folder, part if part in names else names[0])
         return folder
 
-    def _listing(self, folder: Path) -> dict[str, list[str]]:
+    def _listing(self, folder: str) -> dict[str, list[str]]:
         if folder not in self._listings:
             listing = self._listings[folder] = {}
             try:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ def read_source(path: Path) -> Source:
     return source_of(read_bytes(path, SOURCE_LIMIT), shown(path))._replace(files=(path,))
 
 
+@lru_cache(maxsize=256)  # the scripts of a project share their modules
 def source_of(content: bytes, file: str) -> Source:
     """The text as it stands, without a BOM and with LF line ends. Other bytes are not decoded."""
     text = content.removeprefix(codecs.BOM_UTF8)
