@@ -248,7 +248,7 @@ class _Parser:
             if not targets and isinstance(target, Call) and target.spread:
                 target.spread = False
                 return Invoke((), [target], (), line)
-            if closed or not isinstance(target, Name | Index):
+            if closed or not isinstance(target, (Name, Index)):
                 raise self.unexpected("syntax error")
             targets.append(target)
             if not self.accept(","):

@@ -105,7 +105,7 @@ class Printer:
         else:
             if isinstance(stmt, While):
                 emit("while")
-            elif isinstance(stmt, NumericFor | GenericFor):
+            elif isinstance(stmt, (NumericFor, GenericFor)):
                 emit("for")
                 self.listed(stmt.targets)
                 emit("=" if isinstance(stmt, NumericFor) else "in")
@@ -205,7 +205,7 @@ class Printer:
             emit("...")
 
     def prefix(self, node: Expr) -> None:
-        if isinstance(node, Index | Call) or (isinstance(node, Name) and not node.enclosed):
+        if isinstance(node, (Index, Call)) or (isinstance(node, Name) and not node.enclosed):
             self.expression(node)
         else:
             self.parenthesized(node)

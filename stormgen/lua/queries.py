@@ -14,7 +14,7 @@ _EXACT_ITEMS = 16
 
 def number_of(node: object) -> int | float | None:
     """The value of a numeral."""
-    if isinstance(node, Const) and isinstance(node.constant, int | float):
+    if isinstance(node, Const) and isinstance(node.constant, (int, float)):
         return None if isinstance(node.constant, bool) else node.constant
     return None
 
@@ -90,16 +90,16 @@ def assigned(stmt: Stmt) -> Symbol | None:
 def falls_through(block: Block) -> bool:
     """Whether control can reach the end of a block."""
     last = block[-1] if block else None
-    if isinstance(last, If | Do):
+    if isinstance(last, (If, Do)):
         return falls_through(last.blocks[0]) or (
             isinstance(last, If) and falls_through(last.blocks[1])
         )
-    return not isinstance(last, Return | Break | Goto)
+    return not isinstance(last, (Return, Break, Goto))
 
 
 def declares(block: Block) -> bool:
     """Whether a block has locals or labels of its own, which tie statements to it."""
-    return any(isinstance(stmt, Local | Label) for stmt in block)
+    return any(isinstance(stmt, (Local, Label)) for stmt in block)
 
 
 def run_once(block: Block) -> set[Stmt]:
@@ -135,5 +135,5 @@ def free_locals(function: Function) -> set[Symbol]:
 
 def own_locals(function: Function) -> list[Symbol]:
     """Its parameters, and the variables that its `local` and `for` statements declare."""
-    declaring = [stmt for stmt in statements(function.body) if isinstance(stmt, Local | Loop)]
+    declaring = [stmt for stmt in statements(function.body) if isinstance(stmt, (Local, Loop))]
     return symbols_of([*function.params, *(each for stmt in declaring for each in stmt.targets)])

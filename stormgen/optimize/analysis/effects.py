@@ -148,7 +148,10 @@ class Effects:
         return effect | (not only(table.value, TABLE) or self._bad_key(key))
 
     def of_all(self, nodes: Iterable[Expr]) -> int:
-        return union(map(self.of, nodes))
+        effect = 0
+        for node in nodes:
+            effect |= self.of(node)
+        return effect
 
     def of_places(self, stmt: Stmt) -> int:
         """The effect of evaluating the tables and keys that a statement assigns to."""
@@ -171,7 +174,7 @@ class Effects:
                 plain = only(step.value, TABLE) and len(stmt.exprs) == 1
                 return self._place(step.value) | (not plain)
             return GAME | changing(self._place(ANYTHING)) | self._call(step)
-        return isinstance(stmt, While | Repeat | Goto)
+        return isinstance(stmt, (While, Repeat, Goto))
 
     def _call(self, node: Call) -> int:
         callee = node.args[0].value

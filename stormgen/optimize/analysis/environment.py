@@ -40,7 +40,7 @@ def make_globals_explicit(chunk: Function, root: Symbol | None) -> None:
 
     def in_block(block: Block, table: Symbol | None) -> Symbol | None:
         for stmt in block:
-            inner = declared(stmt.targets, table) if isinstance(stmt, Local | Loop) else table
+            inner = declared(stmt.targets, table) if isinstance(stmt, (Local, Loop)) else table
             ends = [in_block(each, inner) for each in stmt.blocks]
             in_list(stmt.targets, table)
             if isinstance(stmt, Repeat):

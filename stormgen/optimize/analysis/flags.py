@@ -28,11 +28,11 @@ class Flags:
                 for target in stmt.targets:
                     self._send(target.args, [])
                 goals: list[Goal] = []
-                if isinstance(stmt, If | While | Repeat | Invoke):
+                if isinstance(stmt, (If, While, Repeat, Invoke)):
                     goals = [_TEST]
                 elif isinstance(stmt, Return):
                     goals = [function] * len(stmt.exprs)
-                elif isinstance(stmt, Assign | Local):
+                elif isinstance(stmt, (Assign, Local)):
                     goals = [_variable(target) for target in stmt.targets]
                 elif isinstance(stmt, GenericFor):
                     self._sources[_ANYTHING] += stmt.step.callees
@@ -61,7 +61,7 @@ class Flags:
 
     def _visit(self, node: Expr, if_true: Goal, if_false: Goal) -> None:
         args = node.args
-        if isinstance(node, Const | Name | Logic | Call):
+        if isinstance(node, (Const, Name, Logic, Call)):
             self._goals[node] = if_true, if_false
         if isinstance(node, Name):
             for goal in (if_true, if_false):

@@ -24,6 +24,8 @@ Event = tuple[Action, Name | Call]
 
 
 class BasicBlock:
+    __slots__ = ("events", "number", "successors")
+
     def __init__(self) -> None:
         self.events: list[Event] = []
         self.successors: list[BasicBlock] = []
@@ -149,7 +151,7 @@ class Graph:
     def _loop(self, loop: Loop) -> None:
         outer, after = self._after_loop, BasicBlock()
         self._after_loop = after
-        if not isinstance(loop, While | Repeat):
+        if not isinstance(loop, (While, Repeat)):
             self._evaluate(loop.exprs)
         head = self._go_on(BasicBlock())
         if isinstance(loop, Repeat):

@@ -100,7 +100,7 @@ class Inference(Worklist):
     def statement(self, stmt: Stmt) -> None:
         """Evaluate it again, and for the first time any block in it that has become reachable."""
         targets, exprs = stmt.targets, stmt.exprs
-        if isinstance(stmt, Assign | Local):
+        if isinstance(stmt, (Assign, Local)):
             row = self.row(exprs)
             for position, target in enumerate(targets):
                 if isinstance(target, Index):
@@ -115,7 +115,7 @@ class Inference(Worklist):
             self.value(exprs[0])
             return
         function = self.owner[stmt]
-        if isinstance(stmt, If | While):
+        if isinstance(stmt, (If, While)):
             condition = self.value(exprs[0])
             if condition & TRUTHY:
                 self.reach(stmt.blocks[0], function)
@@ -219,7 +219,7 @@ class Inference(Worklist):
                 key_value = key.value = self.constants.value(count)
             else:
                 key_value = self.value(key)
-            literal, value = isinstance(key, Const | NoKey), self.value(field)
+            literal, value = isinstance(key, (Const, NoKey)), self.value(field)
             dense = isinstance(key, NoKey) and not value & NIL
             heap.store(table, key_value, value, literal, new=True, dense=dense)
             if literal and not site.is_mixed and (known := heap.key(key_value)) is not None:

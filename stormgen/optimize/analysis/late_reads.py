@@ -85,7 +85,7 @@ def _waiting_operands(function: Function) -> Iterator[tuple[Expr, int, list[Expr
         for target in stmt.targets:
             yield from ((target, position, whole) for position in range(len(target.args)))
         for node in subexpressions(whole):
-            if isinstance(node, Index | Table) or (isinstance(node, Binary) and node.op != ".."):
+            if isinstance(node, (Index, Table)) or (isinstance(node, Binary) and node.op != ".."):
                 yield from ((node, at, [node.args[at + 1]]) for at in range(0, len(node.args), 2))
 
 

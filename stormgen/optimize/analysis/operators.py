@@ -82,7 +82,7 @@ def _fold(op: str, left: Constant, right: Constant) -> Constant:
         parts = [b"%d" % part if type(part) is int else part for part in (left, right)]
         if isinstance(parts[0], bytes) and isinstance(parts[1], bytes):
             return parts[0] + parts[1] if len(parts[0]) + len(parts[1]) < 1000 else None
-    if not (isinstance(left, int | float) and isinstance(right, int | float)) or op == "..":
+    if not (isinstance(left, (int, float)) and isinstance(right, (int, float))) or op == "..":
         return None
     if op in ORDERINGS:
         return bool(_PYTHON[op](left, right))

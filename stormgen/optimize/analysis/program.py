@@ -106,7 +106,7 @@ class Program:
 def _unknown_globals(chunk: Function, nodes: list[Expr]) -> set[str]:
     """The globals that the game may have without our knowing. A script expects one of the game if
     it calls or indexes it, and never assigns it."""
-    used = symbols_of(node.args[0] for node in nodes if isinstance(node, Call | Index))
+    used = symbols_of(node.args[0] for node in nodes if isinstance(node, (Call, Index)))
     bodies = [chunk.body, *(node.body for node in nodes if isinstance(node, Function))]
     targets = [each for body in bodies for stmt in statements(body) for each in stmt.targets]
     names = {symbol.name for symbol in set(used) - set(symbols_of(targets)) if not symbol.local}

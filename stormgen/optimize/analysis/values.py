@@ -6,8 +6,6 @@ each library function, library table, table constructor and function literal.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
-from operator import or_
 
 from stormgen.base.game import API, LIBRARIES, STANDARD
 from stormgen.lua.nodes import Constant
@@ -66,7 +64,10 @@ def widened(value: int, any_true: bool = True, any_false: bool = True) -> int:
 
 
 def union(masks: Iterable[int]) -> int:
-    return reduce(or_, masks, 0)
+    result = 0
+    for mask in masks:
+        result |= mask
+    return result
 
 
 def bits(mask: int) -> Iterator[int]:

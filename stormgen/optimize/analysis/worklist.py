@@ -7,6 +7,8 @@ _LONGEST_ROW = 40
 
 
 class ValueSet:
+    __slots__ = ("readers", "value")
+
     def __init__(self, value: int = 0) -> None:
         self.value = value
         self.readers: dict[Stmt, None] = {}
@@ -14,6 +16,8 @@ class ValueSet:
 
 class RowSet:
     """The values of a function's `...`, or its results."""
+
+    __slots__ = ("readers", "row")
 
     def __init__(self) -> None:
         self.row: Row = [0]

@@ -17,7 +17,7 @@ def drop_locals(facts: Facts) -> Changes:
     declaring = [
         function
         for function in facts.functions
-        if any(isinstance(stmt, Local | Do) for stmt in statements(function.body))
+        if any(isinstance(stmt, (Local, Do)) for stmt in statements(function.body))
     ]
     if not declaring:
         return Changes(tree=False)

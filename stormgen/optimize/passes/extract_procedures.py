@@ -50,7 +50,7 @@ class _StatementShape(Shape):
         self.called = union(map(facts.effects.own, calls))  # the script's functions' effect
 
     def _add(self, stmt: Stmt, certain: bool, in_loop: bool) -> None:
-        if isinstance(stmt, Return | Labelled | Local) or (isinstance(stmt, Break) and not in_loop):
+        if isinstance(stmt, (Return, Labelled, Local)) or (isinstance(stmt, Break) and not in_loop):
             raise Unfit
         if (isinstance(stmt, GenericFor) and stmt.step.callees) or len(self.holes) > _MOST_HOLES:
             raise Unfit

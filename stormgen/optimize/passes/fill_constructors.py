@@ -36,7 +36,7 @@ def _fields(
 ) -> dict[Stmt, tuple[Expr, Expr]]:
     """The stores that can go in the constructor, each with the key and value that it gives."""
     keys, fields = table.args[::2], dict[Stmt, tuple[Expr, Expr]]()
-    if not all(isinstance(each, Const | NoKey) for each in keys):
+    if not all(isinstance(each, (Const, NoKey)) for each in keys):
         return fields
     taken, is_list = {each.value for each in keys}, all(isinstance(each, NoKey) for each in keys)
     for store in following:

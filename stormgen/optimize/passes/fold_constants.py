@@ -37,10 +37,14 @@ def fold_constants(facts: Facts) -> Changes:
         if isinstance(node, Const) or value not in known:
             return None
         length = len(literal(known[value]))
-        longest = size(node, pooled=False) if node.args else _SHORT
-        if value in program.literals or length <= longest:
+        if value in program.literals or length <= _longest_for(node):
             program.literals.add(value)
             return program.constant(known[value], node.line)
         return program.constant(known[value], node.line) if length <= POOLED_SIZE else None
 
     return Changes(facts.rewrite(fold))
+
+
+def _longest_for(node: Expr) -> int:
+    """The longest new literal that is worth putting in its place."""
+    return size(node, pooled=False) if node.args else _SHORT

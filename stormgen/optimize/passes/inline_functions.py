@@ -136,7 +136,7 @@ class _Inliner:
         self.hoisted: Block = []
         self.is_replaced = False
         is_recursive = self.caller in self.facts.calls.recursive
-        certain = not (isinstance(stmt, While | Repeat) or is_recursive)
+        certain = not (isinstance(stmt, (While, Repeat)) or is_recursive)
         before = 0
         for target in stmt.targets:
             before = self.operands(target.args, target, before, certain)

@@ -45,7 +45,7 @@ def inline_values(facts: Facts) -> Changes:
 
 
 def _variable(stmt: Stmt, census: Census) -> Symbol | None:
-    if not (isinstance(stmt, Assign | Local) and len(stmt.targets) == len(stmt.exprs) == 1):
+    if not (isinstance(stmt, (Assign, Local)) and len(stmt.targets) == len(stmt.exprs) == 1):
         return None
     target = stmt.targets[0]
     if not isinstance(target, Name) or target.symbol.name or isinstance(stmt, LocalFunction):

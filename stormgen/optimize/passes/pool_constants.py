@@ -47,7 +47,7 @@ def _pool_expressions(pool: Pool, facts: Facts) -> None:
 
 def _is_arithmetic(node: Expr) -> bool:
     is_math = isinstance(node, Name) and node.symbol.name.startswith("math.")
-    return is_math or isinstance(node, Const | Operation | Call)
+    return is_math or isinstance(node, (Const, Operation, Call))
 
 
 def _pool_literals(pool: Pool, facts: Facts) -> None:
@@ -55,7 +55,7 @@ def _pool_literals(pool: Pool, facts: Facts) -> None:
     savings: defaultdict[str, dict[Const, int]] = defaultdict(dict)
     for node, span in layout.spans.items():
         found = [(node, _saving(node, span, layout))] if isinstance(node, Const) else []
-        if isinstance(node, Index | Table):  # `t.name` as `t[n]`, and `name=` as `[n]=`
+        if isinstance(node, (Index, Table)):  # `t.name` as `t[n]`, and `name=` as `[n]=`
             keys, brackets = (node.args[1:], 2) if isinstance(node, Index) else (node.args[::2], 3)
             found = [
                 (key, len(field) - brackets)

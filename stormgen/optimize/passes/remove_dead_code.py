@@ -50,10 +50,10 @@ class _Marking:
         effects = self.facts.effects
         for stmt in block:
             self.parents[stmt] = parent
-            if isinstance(stmt, Assign | Local | Invoke | If | Do):
+            if isinstance(stmt, (Assign, Local, Invoke, If, Do)):
                 rooted = any([self._is_root(target, stmt) for target in stmt.targets])  # noqa: C419
             else:
-                is_for = isinstance(stmt, NumericFor | GenericFor)
+                is_for = isinstance(stmt, (NumericFor, GenericFor))
                 rooted = not is_for or bool(effects.of_looping(stmt) & RAISES)
             if rooted:
                 self.waiting.append(stmt)
@@ -91,7 +91,7 @@ class _Marking:
                     self.needed.add(stmt)
                     self.wanted += stmt.exprs
                     for target in stmt.targets:  # a local's other assignments need it declared
-                        keeps = isinstance(stmt, Assign | Local) and _is_local(target)
+                        keeps = isinstance(stmt, (Assign, Local)) and _is_local(target)
                         self.wanted += [target] if keeps else target.args
                     parent = self.parents[stmt]
                     self.waiting += [parent] if parent else []

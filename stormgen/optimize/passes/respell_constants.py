@@ -17,7 +17,7 @@ def respell_constants(facts: Facts) -> Changes:
     layout, program = Layout(facts.program.chunk), facts.program
     replacements: dict[Expr, Expr] = {}
     for node, span in layout.spans.items():
-        if node.value not in program.constants.known or not isinstance(node, Const | Operation):
+        if node.value not in program.constants.known or not isinstance(node, (Const, Operation)):
             continue
         if span.stop - span.start == 1 and len(layout.tokens[span.start]) <= 3:
             continue

@@ -48,7 +48,7 @@ def _use_methods(member: str, calls: list[Call], facts: Facts) -> bool:
         call for call in calls if only(call.args[1].value, STRING) and not spreads(call.args[:2])
     ]
     extra = sum(
-        len(member) - (len(call.args) > 2) + 2 * (not isinstance(call.args[1], Name | Index | Call))
+        len(member) - (len(call.args) > 2) + 2 * (not isinstance(call.args[1], (Name, Index, Call)))
         for call in fit
     )
     alias, direct = len(f'f=("").{member} '), len(f'("").{member}') - 1

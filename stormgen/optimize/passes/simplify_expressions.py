@@ -28,7 +28,7 @@ def simplify_expressions(facts: Facts) -> Changes:
     for stmt in facts.statements():
         for target in stmt.targets:
             simplifier.each(target.args)
-        if isinstance(stmt, If | While | Repeat):
+        if isinstance(stmt, (If, While, Repeat)):
             stmt.exprs[0] = simplifier.expression(stmt.exprs[0], truth=True)
         else:
             simplifier.each(stmt.exprs)
@@ -135,7 +135,7 @@ class Simplifier:
                 if isinstance(other, Const) and other.value == empty:
                     return kept
         if op in ("+", "*") and isinstance(right, Binary) and PRIORITY[right.op] == PRIORITY[op]:
-            is_tighter = not isinstance(left, Binary | Logic) or PRIORITY[left.op] > PRIORITY[op]
+            is_tighter = not isinstance(left, (Binary, Logic)) or PRIORITY[left.op] > PRIORITY[op]
             if is_tighter and self.can_swap(op, left, right):  # which saves the parentheses
                 return binary(op, right, left, value)
         if op in ("+", "*") and number is None and number_of(left) is not None:
@@ -184,7 +184,7 @@ class Simplifier:
     def regrouped(self, op: str, left: Expr, right: Expr, value: int) -> Expr | None:
         """`(x + 1) + 2` for integers, and `(x * 2) * 3`, where the first product is exact."""
         outer = self.facts.program.constants.known.get(right.value)
-        if not (isinstance(left, Binary) and isinstance(outer, int | float) and self.pure(right)):
+        if not (isinstance(left, Binary) and isinstance(outer, (int, float)) and self.pure(right)):
             return None
         subject, first = left.args
         if left.op in ("*", "+") and number_of(subject) is not None:

@@ -59,7 +59,7 @@ def split_tables(facts: Facts) -> Changes:
 
 
 def _literal_key(node: Expr, facts: Facts) -> Key | None:
-    return facts.heap.key(node.value) if isinstance(node, Const | NoKey) else None
+    return facts.heap.key(node.value) if isinstance(node, (Const, NoKey)) else None
 
 
 def _fields(table: Expr, facts: Facts) -> dict[Key, Expr] | None:

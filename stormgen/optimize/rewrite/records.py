@@ -29,12 +29,12 @@ def uses_of_keys(facts: Facts) -> list[Use]:
     for node in facts.expressions():
         if isinstance(node, Call) and node.method:
             lookups.add(node.args[0])
-        elif isinstance(node, Index | Table):
+        elif isinstance(node, (Index, Table)):
             is_index = isinstance(node, Index)
             sites = heap.indexed(node.args[0].value) if is_index else node.value & heap.mask
             for position in range(is_index, len(node.args), 2):
                 spelt = node.args[position]
-                key = heap.key(spelt.value) if isinstance(spelt, Const | NoKey) else None
+                key = heap.key(spelt.value) if isinstance(spelt, (Const, NoKey)) else None
                 if sites and key is not None:
                     uses.append(Use(node, position, key, sites, node in lookups))
     return uses

@@ -48,7 +48,7 @@ class Shape:
     ) -> None:
         for position, node in enumerate(nodes):
             certain = certain and not (position and isinstance(parent, Logic))
-            if isinstance(node, Function | Vararg):
+            if isinstance(node, (Function, Vararg)):
                 raise Unfit
             if (node.args and depth > 1) or _is_fixed(parent, position, node):
                 self.add_node(node, depth - 1, certain)
@@ -66,11 +66,11 @@ class Shape:
 
 def _is_fixed(parent: Expr | None, position: int, node: Expr) -> bool:
     """Whether an operand cannot be passed as an argument, or names a function or a field."""
-    if isinstance(node, Table | NoKey) or (isinstance(node, Many) and node.spread):
+    if isinstance(node, (Table, NoKey)) or (isinstance(node, Many) and node.spread):
         return True
     if isinstance(parent, Call):
         return not position and (
             parent.method or (isinstance(node, Name) and not node.symbol.local)
         )
     is_key = position % 2 == 0 if isinstance(parent, Table) else position == 1
-    return is_key and isinstance(parent, Table | Index) and string_of(node) is not None
+    return is_key and isinstance(parent, (Table, Index)) and string_of(node) is not None

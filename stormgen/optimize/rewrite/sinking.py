@@ -26,8 +26,8 @@ class Slot(NamedTuple):
     def parentheses(self, value: Expr) -> int:
         """About what they would add to the value, here."""
         parent = self.parent
-        if isinstance(parent, Index | Call) and self.position == 0:
-            return 0 if isinstance(value, Name | Index | Call) else 2
+        if isinstance(parent, (Index, Call)) and self.position == 0:
+            return 0 if isinstance(value, (Name, Index, Call)) else 2
         if not (isinstance(parent, Operation) and isinstance(value, Operation)):
             return 0
         if isinstance(parent, Unary) or isinstance(value, Unary):
@@ -52,7 +52,7 @@ class Sinker:
         effect = self._totals.get(stmt)
         if effect is None:
             effect = ANYTHING if isinstance(stmt, Label) else self.effects.of_head(stmt)
-            if isinstance(stmt, Return | Break | Goto):
+            if isinstance(stmt, (Return, Break, Goto)):
                 effect |= LEAVES
             for block in stmt.blocks:
                 for inner in block:
@@ -127,7 +127,7 @@ class Sinker:
         if isinstance(stmt, Label):
             raise _Blocked
         found = len(self._slots)
-        repeats = isinstance(stmt, While | Repeat)
+        repeats = isinstance(stmt, (While, Repeat))
         if not repeats:
             for target in stmt.targets:
                 self._operands(target.args, target, certain, 0)
@@ -141,7 +141,7 @@ class Sinker:
         for block in stmt.blocks:
             self._blocked = blocked
             if len(self._slots) < self._wanted:
-                self._block(block, certain and not isinstance(stmt, If | Loop))
+                self._block(block, certain and not isinstance(stmt, (If, Loop)))
         self._blocked = blocked
         if isinstance(stmt, Loop) and len(self._slots) > found and not self._may_loop:
             raise _Blocked

@@ -113,7 +113,7 @@ def same_blocks(first: Block, second: Block) -> bool:
     if len(first) != len(second):
         return False
     for a, b in zip(first, second, strict=True):
-        if type(a) is not type(b) or isinstance(a, Local | Labelled):
+        if type(a) is not type(b) or isinstance(a, (Local, Labelled)):
             return False
         if not (same_lists(a.targets, b.targets) and same_lists(a.exprs, b.exprs)):
             return False
