@@ -24,7 +24,7 @@ from tests.programs.checking import culprits, shrink, verdict
 from tests.programs.generator import generate
 from tests.programs.syntax import fault_in, text_for
 
-BATCH = 200
+BATCH, PROGRESS = 200, 2000  # programs for a worker at a time, and between two reports
 
 
 class Outcome(NamedTuple):
@@ -60,13 +60,15 @@ def fuzz_optimizer(seeds: range, jobs: int, shown: int) -> int:
     failed, seconds, seen = [], 0.0, set()
     with ProcessPoolExecutor(jobs) as pool:
         mapped = pool.map(optimize_seeds, batches) if jobs > 1 else map(optimize_seeds, batches)
-        for outcome in chain.from_iterable(mapped):
+        for count, outcome in enumerate(chain.from_iterable(mapped), 1):
             fired.update(outcome.used)
             seconds += outcome.seconds
             if outcome.fault:
                 failed.append(outcome.seed)
                 if len(failed) <= shown:
                     report(outcome.seed, seen)
+            if count % PROGRESS == 0:
+                print(f"{count:,} programs so far, {len(failed):,} failed", file=sys.stderr)
     print(f"\n{'pass':<32}{'programs changed':>16}")
     for name in optimize.PASS_NAMES:
         print(f"{name:<32}{fired[name]:>16,}")
