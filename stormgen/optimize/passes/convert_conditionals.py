@@ -58,7 +58,7 @@ class _Converter:
             return None
         if len(then) == 1 and not otherwise and following and isinstance(then[0], Return):
             merged = is_small(following[-1].exprs) and self.merge(test, then[0], following[-1])
-            if merged and block_size([merged]) < block_size([stmt, following[-1]]):
+            if merged:
                 following.pop()
                 return [merged]
         pairs = self.pair(then, otherwise)

@@ -12,12 +12,7 @@ def drop_nil_starts(facts: Facts) -> Changes:
     for stmt in body:
         symbol = assigned(stmt)
         is_nil = symbol and stmt.exprs[0].value == NIL and not stmt.exprs[0].args
-        if (
-            not (symbol and is_nil)
-            or symbol.name
-            or symbol.local
-            or effects.assigns(before, symbol)
-        ):
+        if not (symbol and is_nil) or symbol.name or effects.assigns(before, symbol):
             before |= sinker.total(stmt)
             kept.append(stmt)
     changed, body[:] = len(kept) < len(body), kept

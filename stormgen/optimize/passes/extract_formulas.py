@@ -35,7 +35,7 @@ def extract_formulas(facts: Facts) -> Changes:
                     alike[(root.node in invoked, *shape.key)].append((root, shape))
     groups, fillings = [], Fillings()
     for found in alike.values():
-        if len(found) < 2 or (len(found) - 1) * _weight(found[0][1]) < _LEAST_REPEATED_WEIGHT:
+        if (len(found) - 1) * _weight(found[0][1]) < _LEAST_REPEATED_WEIGHT:
             continue
         pieces, inside = [], set[Expr | Stmt]()
         for root, shape in found[:MOST_PIECES]:

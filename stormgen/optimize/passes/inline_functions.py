@@ -174,7 +174,7 @@ class _Inliner:
         """Add the call's work to `hoisted`, and give the names that then hold its results."""
         facts, stmt, function = self.facts, self.stmt, self.chosen[call]
         row = facts.rows.get(call, [ANYTHING])
-        is_whole = parent is None and stmt.exprs == [call]
+        is_whole = stmt.exprs == [call]
         is_tail = is_whole and isinstance(stmt, Return) and (call.spread or call.single)
         count: int | None = 1
         if is_tail or (is_whole and isinstance(stmt, Invoke)):

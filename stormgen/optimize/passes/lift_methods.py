@@ -27,7 +27,7 @@ def lift_methods(facts: Facts) -> Changes:
             if held and not any(site.computed for site in facts.heap.sites_of(node.value)):
                 fields |= {each.value ^ FUNCTION: each for each in held}
     found: defaultdict[int, list[Index]] = defaultdict(list)
-    mask = sum(bit for bit in fields if bit > 0) & ~facts.heap.compared
+    mask = sum(fields) & ~facts.heap.compared
     for node in lookups:
         for bit in bits(node.value & mask):
             found[bit].append(node)

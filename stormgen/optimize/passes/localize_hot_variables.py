@@ -22,7 +22,7 @@ def localize_hot_variables(facts: Facts) -> Changes:
         function: [
             each
             for each in facts.variables.private[function]
-            if not (each.local or each.name) and uses[each] >= _WARM
+            if not each.local and uses[each] >= _WARM
         ]
         for function in facts.functions
         if not function.vararg

@@ -76,7 +76,7 @@ def _offset(numbers: Counter[int]) -> int:
         sorted(offsets | {0}),
         key=lambda offset: (
             sum([numbers.get(code - offset, 0) for code in _CHARACTERS]),
-            -len(str(offset)) if offset else 0,
+            -len(str(offset)),
         ),
     )
 

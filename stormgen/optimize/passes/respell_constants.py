@@ -42,7 +42,7 @@ def _calculation(constant: Constant) -> tuple[str, int, int] | None:
         return "/", 1 if constant > 0 else -1, 0
     dividend, divisor = constant.as_integer_ratio()
     older, newer = (0, 1), (1, 0)
-    while divisor and abs(newer[0]) + newer[1] < _LARGEST_TERM:  # by continued fractions
+    while abs(newer[0]) + newer[1] < _LARGEST_TERM:  # by continued fractions
         term, (dividend, divisor) = dividend // divisor, (divisor, dividend % divisor)
         older, newer = newer, (term * newer[0] + older[0], term * newer[1] + older[1])
         if abs(newer[0]) + newer[1] < _LARGEST_TERM and newer[0] / newer[1] == constant:

@@ -65,7 +65,7 @@ def _appending(stmt: Stmt, facts: Facts) -> Stmt | None:
     call = stmt.exprs[0] if isinstance(stmt, Invoke) else None
     if not isinstance(call, Call) or call.args[0].value != LIBRARY["table.insert"]:
         return None
-    if len(call.args) != 3 or call.method or spreads(call.args):
+    if len(call.args) != 3 or spreads(call.args):
         return None
     effects, (callee, table, value) = facts.effects, call.args
     if not isinstance(table, Name) or callee.args:

@@ -95,11 +95,11 @@ class _Tidier:
             return discarding(residue([test], self.facts)) + scoped(taken)
         before: Block = []
         after: Block = []
-        if then and otherwise and not (declares(then) or declares(otherwise)):
-            while then and otherwise and same_blocks(then[-1:], otherwise[-1:]):
+        if not (declares(then) or declares(otherwise)):
+            while then and same_blocks(then[-1:], otherwise[-1:]):
                 after.insert(0, then.pop())
                 merge_notes(after[:1], [otherwise.pop()])
-            while then and otherwise and same_blocks(then[:1], otherwise[:1]):
+            while then and same_blocks(then[:1], otherwise[:1]):
                 effects = self.facts.effects
                 if not falls_through(then[:1]) or then[0].blocks:
                     break
@@ -120,8 +120,6 @@ class _Tidier:
             return
         opposite = negated(test, truth=True)
         saved = len("else ") * ((not then) + _is_chain(then) - _is_chain(otherwise))
-        if not then and _is_chain(otherwise) and otherwise[0].blocks[1]:
-            saved = 0
         if size(opposite) - size(test) < saved:
             stmt.exprs[0] = opposite
             stmt.blocks.reverse()
@@ -151,7 +149,7 @@ class _Tidier:
             return False
         effects = self.facts.effects
         test = effects.of(first.exprs[0])
-        if effects.conflict(test & ~RAISES, Sinker(effects).total(first)) or effects.changes(test):
+        if effects.conflict(test & ~RAISES, Sinker(effects).total(first)):
             return False
         for block, more in zip(first.blocks, second.blocks, strict=True):
             block += more

@@ -96,7 +96,6 @@ class Simplifier:
             is_neutral = not right.value & stops
         else:
             is_neutral = right.value in (NIL, FALSE, TRUE) and only(left.value, stops | right.value)
-            is_neutral = is_neutral and not right.value & stops
         if is_neutral and self.pure(right):
             return left
         if isinstance(right, Logic) and right.op == node.op:
@@ -118,7 +117,7 @@ class Simplifier:
             return self.shorter_constants(node)
         if other.value == TRUE and only(subject.value, BOOLEAN | NIL):
             wants_true = node.op == "=="
-        elif other.value != TRUE and subject.value & FALSY == other.value:
+        elif subject.value & FALSY == other.value:
             wants_true = node.op == "~="
         else:
             return None

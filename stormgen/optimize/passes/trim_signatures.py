@@ -90,7 +90,7 @@ def _trim_calls(function: Function, calls: list[Call], census: Census, facts: Fa
             del call.args[position : position + 1]
         changed = True
     for args in (call.args for call in calls if not function.vararg):
-        while len(args) > 1 and pure(args[-1]):
+        while pure(args[-1]):
             is_nil = isinstance(args[-1], Const) and args[-1].constant is None
             if not (is_nil or len(args) > len(params) + 1):
                 break

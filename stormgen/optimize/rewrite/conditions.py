@@ -38,7 +38,7 @@ def negated(node: Expr, truth: bool = False) -> Expr:
 def choice(facts: Facts, test: Expr, yes: Expr, no: Expr, truth: bool = False) -> Expr | None:
     """An expression that evaluates `test` and then just one of the others, if Lua has one."""
     options = _choices(facts, test, yes, no, truth)
-    if not options or isinstance(test, Unary) or only(no.value, BOOLEAN) or same(test, no):
+    if not options or isinstance(test, Unary) or only(no.value, BOOLEAN):
         options += _choices(facts, negated(test, truth=True), no, yes, truth)
     if not options and only(yes.value, BOOLEAN):
         options = _choices(facts, negated(test), no, yes, truth)

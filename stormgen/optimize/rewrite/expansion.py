@@ -15,7 +15,7 @@ from stormgen.optimize.rewrite.tree import assign, clone, clone_block, read, sco
 def copy_of(function: Function, facts: Facts) -> Function:
     """A copy with its own locals and temporaries. The function must hold no other."""
     own = [*facts.variables.private[function], *own_locals(function)]
-    symbols = {symbol: Symbol("", symbol.local) for symbol in own if not symbol.name}
+    symbols = {symbol: Symbol("", symbol.local) for symbol in own}
     params = [clone(param, symbols) for param in function.params]
     return Function(params, function.vararg, clone_block(function.body, symbols), function.line)
 

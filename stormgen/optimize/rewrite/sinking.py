@@ -124,8 +124,6 @@ class Sinker:
 
     def _statement(self, stmt: Stmt, certain: bool) -> None:
         """Collect the reads in a statement. `certain`: it runs whenever the assignment has."""
-        if isinstance(stmt, Label):
-            raise _Blocked
         found = len(self._slots)
         repeats = isinstance(stmt, (While, Repeat))
         if not repeats:

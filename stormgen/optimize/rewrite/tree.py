@@ -6,8 +6,8 @@ from copy import copy
 from typing import TypeVar
 
 from stormgen.lua.nodes import (
-    Assign, Binary, Block, Call, Const, Do, Expr, Function, GenericFor, Labelled, Local, Logic,
-    Many, Name, Operation, Stmt, Symbol, Unary,
+    Assign, Binary, Block, Call, Const, Do, Expr, Function, GenericFor, Labelled, Logic, Many, Name,
+    Operation, Stmt, Symbol, Unary,
 )  # fmt: skip
 from stormgen.lua.queries import declares, symbols_of
 from stormgen.lua.walk import statements, subexpressions
@@ -113,7 +113,7 @@ def same_blocks(first: Block, second: Block) -> bool:
     if len(first) != len(second):
         return False
     for a, b in zip(first, second, strict=True):
-        if type(a) is not type(b) or isinstance(a, (Local, Labelled)):
+        if type(a) is not type(b) or isinstance(a, Labelled):
             return False
         if not (same_lists(a.targets, b.targets) and same_lists(a.exprs, b.exprs)):
             return False
