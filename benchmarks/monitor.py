@@ -180,12 +180,12 @@ def screenshot(script: Path, file: Path) -> None:
 
 
 def an_hour() -> list[Row]:
-    """Every tick is drawn. The first minute fills the plots, the log and the caches."""
+    """One frame in ten is rendered. The first minute fills the plots, the log and the caches."""
     session, sizes = Session(Board(), []), []
     session.load(Script("sonar", Source.of(f"{SONAR} {LOGGING}".encode())))
     for ticks in (HOUR // 60, HOUR):
-        for _ in range(ticks):
-            session.tick()
+        for tick in range(ticks):
+            session.tick(draw=tick % 10 == 0)
         sizes.append(psutil.Process().memory_info().rss)
     growth = sizes[1] - sizes[0]
     return [("Growth of the preview in an hour of ticks, MB", growth / 1e6, 1)]

@@ -26,6 +26,7 @@ PARAMETERS = {
     **{name: _COLOUR.split() for name in MAP_COLOURS},
 }
 
+_LONGEST_TEXT = 20_000  # characters; ten times what the largest monitor holds
 _NUMERAL = re.compile(r"\s*([-+]?)([\d.][\w.+-]*)\s*", re.ASCII)
 
 
@@ -51,7 +52,7 @@ def to_text(value: object) -> str:
     if type(value) is float:
         text = f"{value:.14g}"
         return f"{text}.0" if text.lstrip("-").isdigit() else text
-    return str(value) if type(value) is str or type(value) is int else ""
+    return str(value)[:_LONGEST_TEXT] if type(value) is str or type(value) is int else ""
 
 
 def to_colour(red: float, green: float, blue: float, alpha: float = OPAQUE) -> Colour:

@@ -29,10 +29,16 @@ class Clock:
         self._scripts: SimpleQueue[Script | StormgenError] = SimpleQueue()
         self._due = 0.0  # the time of the next tick
         self._setbacks: list[float] = []  # the last times at which it gave up catching up
-        self.session = Session(board, screens, lambda: not self._scripts.empty())
+        self._is_loading = False
+        self.session = Session(board, screens, self._is_outdated)
+
+    def expect_script(self) -> None:
+        """Stand still until `load`: a busy script would slow the thread that reads the new one."""
+        self._is_loading = True
 
     def load(self, script: Script | StormgenError) -> None:
         self._scripts.put(script)
+        self._is_loading = False
         self._inbox.put(None)
 
     def submit(self, command: Command) -> None:
@@ -41,7 +47,8 @@ class Clock:
     def run(self, stop: Event) -> None:
         session = self.session
         while not stop.is_set():
-            is_ticking = session.state == "running" and self._board.has_readers
+            is_watched = self._board.has_readers and not self._is_loading
+            is_ticking = is_watched and session.state == "running"
             self._take_commands(self._due - time.perf_counter() if is_ticking else _IDLE)
             while not self._scripts.empty():
                 script = self._scripts.get()
@@ -55,6 +62,9 @@ class Clock:
                 self._tick()
             is_slow = session.state == "running" and self._is_slow()
             self._board.post(state="slow" if is_slow else session.state)
+
+    def _is_outdated(self) -> bool:
+        return self._is_loading or not self._scripts.empty()
 
     def _take_commands(self, patience: float) -> None:
         """Obey all that are waiting, after waiting at most that many seconds for the first."""

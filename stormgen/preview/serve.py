@@ -96,6 +96,7 @@ class Preview:
         return thread
 
     def _reload(self, used: Dependencies) -> None:
+        self._clock.expect_script()
         used.read([self._root / PROJECT_FILE])
         project = Project(self._root)
         script = project.script(self._name, self._overrides)

@@ -23,7 +23,7 @@ _LOG_LINES_A_TICK, _LONGEST_LOG_LINE = 100, 1000  # more than that could not be 
 class Session:
     """Belongs to one thread. What the player has set outlasts a respawn and a new script.
 
-    `is_outdated` says that a new script is waiting, so that a slow frame need not be finished.
+    `is_outdated` says that a new script is coming, so that a slow frame need not be finished.
     """
 
     def __init__(
