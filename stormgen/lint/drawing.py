@@ -123,7 +123,7 @@ def _wrong_kind(value: object, wants_text: bool) -> str:
 
 def _argument_hint(wrong: dict[str, str]) -> str:
     if _NAN in wrong.values():
-        return "guard the division, root or logarithm: a shape with NaN in it is not drawn"
+        return "guard the division, root or logarithm, as in `x / math.max(y, 0.01)`"
     if "text" in wrong:
         return "give a string or a number, or use tostring: anything else draws nothing"
     return "give a number: the game takes anything else as 0"

@@ -18,12 +18,12 @@ _SHAPES = {
     "drawTextBox": "x y width height text h_align v_align",
     "drawMap": "x y zoom",
 }
-MAP_COLOURS = tuple(name for name in API if name.startswith("screen.setMapColor"))
+_MAP_COLOURS = tuple(name for name in API if name.startswith("screen.setMapColor"))
 
 # The parameters of each function, by its full name. All but "text" are numbers.
 PARAMETERS = {
     **{f"screen.{name}": each.split() for names, each in _SHAPES.items() for name in names.split()},
-    **{name: _COLOUR.split() for name in MAP_COLOURS},
+    **{name: _COLOUR.split() for name in _MAP_COLOURS},
 }
 
 _LONGEST_TEXT = 20_000  # characters; ten times what the largest monitor holds

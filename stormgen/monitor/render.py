@@ -38,7 +38,7 @@ def render(calls: Iterable[DrawCall], screen: Screen) -> Picture:
 
 
 def text_lines(name: str, arguments: Sequence[Any]) -> list[TextLine]:
-    """The lines that a call writes, on the screen or off it. None, unless it draws text."""
+    """The lines that a call writes, on the screen or off it. Other calls write none."""
     if name not in _TEXTS:
         return []
     at = PARAMETERS[name].index("text")

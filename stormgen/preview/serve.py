@@ -1,5 +1,6 @@
 """Starting and ending the preview's parts: the watcher, the clock, the builder and the server."""
 
+import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from threading import Event, Thread
@@ -64,7 +65,7 @@ class Preview:
         threads = [
             self._start(lambda: watch(self._reload, self._root, self._show_fault, self._stop)),
             self._start(lambda: self._clock.run(self._stop)),
-            self._start(lambda: server.run([self._socket])),
+            self._start(lambda: self._serve(server)),
         ]
         try:
             yield
@@ -82,6 +83,11 @@ class Preview:
             pass
         if self._failure:
             raise self._failure
+
+    def _serve(self, server: uvicorn.Server) -> None:
+        # Windows' default loop prints a traceback whenever a browser drops a connection.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(server.serve([self._socket]))
 
     def _start(self, part: Callable[[], object]) -> Thread:
         def run() -> None:

@@ -55,6 +55,7 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.url = self.process.stdout.readline().strip()
         self.port = urlsplit(self.url).port
@@ -69,8 +70,8 @@ class Server:
             return response.status
 
     def end(self):
-        """Gives the exit code and the messages. Windows cannot send Ctrl-C to one process."""
-        self.process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+        """Gives the exit code and the messages. Windows can send a child only Ctrl-Break."""
+        self.process.send_signal(signal.CTRL_BREAK_EVENT if os.name == "nt" else signal.SIGINT)
         messages = self.process.communicate(timeout=PATIENCE)[1]
         return self.process.returncode, messages
 
