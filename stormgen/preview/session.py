@@ -38,11 +38,12 @@ class Session:
         self._board = board
         self._is_outdated = is_outdated
         self._screens = screens  # as chosen; with none, the script's own is shown
+        self._own_screen = DEFAULT_SCREEN
         self._rig: Rig | None = None
         self._error: StormgenError | None = None
         self._is_respawn_due = False
         self._inputs: dict[touchscreen.Channel, float] = {}
-        self._properties: dict[str, Value] = {}  # those that a page has set
+        self._properties: dict[str, tuple[Port, Value]] = {}  # by label, what a page has set
         self._defaults: dict[str, Value] = {}
         self._touched: Screen | None = None  # the monitor that was touched last
         self._unseen: set[touchscreen.Touch] = set()  # pressed since the last tick
@@ -54,7 +55,7 @@ class Session:
 
     @property
     def shown(self) -> list[Screen]:
-        return self._screens or [self._rig.screen if self._rig else DEFAULT_SCREEN]
+        return self._screens or [self._own_screen]
 
     def load(self, script: Script | StormgenError) -> None:
         """Start a new version of the script, or show why there is none."""
@@ -66,6 +67,7 @@ class Session:
             self._properties.pop(label, None)  # a new default wins over the page's value
         self._defaults = script.properties
         self._rig, self._is_respawn_due = Rig(script), True
+        self._own_screen = self._rig.screen
         self._respawn_if_due()
 
     def obey(self, *batch: commands.Command) -> None:
@@ -129,8 +131,8 @@ class Session:
             self._board.post(error=None)
 
     def _start(self, rig: Rig) -> None:
-        for label, value in self._properties.items():
-            rig.set(Port(label, "text" if isinstance(value, str) else "number"), value)
+        for port, value in self._properties.values():
+            rig.set(port, value)
         self._post_screens()
         rig.spawn()
         self._tick(rig, draw=True)
@@ -166,7 +168,7 @@ class Session:
     def _set(self, port: Port, given: Value) -> None:
         value = parse_value(port, str(given))
         if not port.channel:
-            self._properties[port.name] = value
+            self._properties[port.name] = port, value
             self._is_respawn_due = True
         elif port.kind == "number" or port.kind == "boolean":
             self._inputs[port.kind, port.channel] = float(value)

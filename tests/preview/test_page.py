@@ -151,6 +151,11 @@ def touch_the_monitor(page):
     expect(output(page, "boolean 1")).to_have_text("off")
     expect_pixel(page, 62, 31, "255,0,0")
 
+    for size in ("1x1", "2x1"):  # a picture that stands still is there again
+        page.get_by_role("button", name=size).click()
+        expect(page.get_by_label(f"Monitor {size}")).to_be_visible()
+    expect_pixel(page, 62, 31, "255,0,0")
+
 
 def take_the_results(server, page):
     with page.expect_download() as download:

@@ -8,6 +8,7 @@ import pytest
 from stormgen.base.errors import StormgenError
 from stormgen.base.source import Source
 from stormgen.base.wiring import Property, Signal, Wiring
+from stormgen.monitor.screens import parse_screen
 from stormgen.preview import commands
 from stormgen.preview.board import Board
 from stormgen.preview.builder import build_report
@@ -105,6 +106,12 @@ def test_each_monitor_gets_its_own_frame():
         frame = page[f"frame {name}"]
         assert frame[:4] == bytes([0, width, 0, 32])
         assert frame.index(b"\xff" * 4, 8) in (4 * width - 1, 4 * width)
+
+
+def test_the_scripts_monitor_stays_while_it_cannot_be_loaded():
+    page = Page(ECHO, screen=parse_screen("5x3"))
+    page.session.load(StormgenError("a slip"))
+    assert [each["name"] for each in page["screens"]["screens"] if each["shown"]] == ["5x3"]
 
 
 def test_memory_does_not_grow_with_the_ticks():

@@ -11,6 +11,7 @@ const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrow
 const FRAME_HEADER = 4; // bytes: the width and the height
 
 const stage = byId("stage");
+const frames = new Map(); // the last of each size: one that has not changed is not sent again
 let monitors = [];
 let aimedAt = null; // the monitor under the mouse, or with the focus
 
@@ -27,6 +28,12 @@ class Monitor {
     this.node = element("figure", {}, glass, element("figcaption", {}, this.caption, save));
     this.listen();
     this.showAim(false);
+    this.paint();
+  }
+
+  paint() {
+    const frame = frames.get(`${this.width}x${this.height}`);
+    if (frame) this.canvas.getContext("2d").putImageData(frame, 0, 0);
   }
 
   listen() {
@@ -129,9 +136,8 @@ export function showScreens({ screens, brighten }) {
 export function showFrame(buffer) {
   const header = new DataView(buffer);
   const [width, height] = [header.getUint16(0), header.getUint16(2)];
-  const monitor = monitors.find((each) => each.width === width && each.height === height);
-  const image = new ImageData(new Uint8ClampedArray(buffer, FRAME_HEADER), width, height);
-  monitor?.canvas.getContext("2d").putImageData(image, 0, 0);
+  frames.set(`${width}x${height}`, new ImageData(new Uint8ClampedArray(buffer, FRAME_HEADER), width, height));
+  monitors.find((each) => each.width === width && each.height === height)?.paint();
 }
 
 // Gives whether the key was one for a monitor. Only E and Q work without the focus.
