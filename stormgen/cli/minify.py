@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from stormgen.jobs.minify import Shortened
     from stormgen.project.script import Script
 
+_NO_INPUT = "name a Lua file or a folder, or pipe a script in"
+
 
 @click.command("minify")
 @click.argument("names", nargs=-1, metavar="[FILE|FOLDER|-]...")
@@ -36,7 +38,7 @@ def command(
     from stormgen.project.patterns import is_pattern
 
     if not names and sys.stdin.isatty():
-        raise click.UsageError("name a Lua file or a folder, or pipe a script in")
+        raise click.UsageError(_NO_INPUT)
     name, *more = names or ["-"]
     if not (more or os.path.isdir(name) or is_pattern(name)):
         _minify_one(name, None if output in (None, "-") else Path(str(output)), overrides, copy)
@@ -53,7 +55,9 @@ def _minify_one(name: str, output: Path | None, overrides: dict[str, Any], copy:
     if output and output.is_dir():
         raise click.BadParameter(f"'{output}' is a folder: name a file", param_hint="-o")
     if name == "-":
-        script = load_piped(sys.stdin.buffer.read(SOURCE_LIMIT + 1), overrides)
+        if not (content := sys.stdin.buffer.read(SOURCE_LIMIT + 1)):
+            raise click.UsageError(_NO_INPUT)
+        script = load_piped(content, overrides)
     else:
         script = load_file(Path(name), overrides)
     if output:

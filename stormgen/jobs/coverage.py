@@ -31,8 +31,8 @@ def left_out(project: Project, scripts: Sequence[Script]) -> Iterator[Finding]:
     unknown = (
         file
         for file in lua_files(project.root, stop_at=(PROJECT_FILE, MANIFEST))
-        if not (file in read or project.built_from(file) or project.excludes(file))
-        and os.path.realpath(file) not in known
+        if not (file in read or project.has_pattern_for(file) or project.excludes(file))
+        and not (project.built_from(file) or os.path.realpath(file) in known)
     )
     for file in scripts_among(unknown, lambda file: project.script(file).source):
         message = "the project leaves this script out, so nothing builds or checks it"

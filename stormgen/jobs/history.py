@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from stormgen.base.errors import StormgenError
 from stormgen.base.files import shown
@@ -17,17 +16,17 @@ from stormgen.project.script import Script
 _SETTINGS_SUFFIXES = (".lua", ".luah", ".toml", ".json", ".code-workspace")
 
 
-class Earlier(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Earlier:
     """One script at that commit."""
 
     name: str
     script: Script | StormgenError
     committed: int | None  # the size of its file in out/ there
 
-    def is_like(self, now: Script | None) -> bool:
+    def is_like(self, now: Script) -> bool:
         """Whether it was the same Lua as today's."""
-        then = self.script
-        return bool(now and isinstance(then, Script) and then.source.text == now.source.text)
+        return isinstance(self.script, Script) and self.script.source.text == now.source.text
 
 
 def earlier_scripts(

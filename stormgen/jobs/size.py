@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -117,28 +117,29 @@ def measure_sizes(
 
     results = [*run_jobs(_minified, scripts, progress=progress)]
     sizes = [*map(_size, labels, scripts, results)]
-    variants: list[tuple[int, _Variant]] = []
-    for index, (target, script, result) in enumerate(zip(targets, scripts, results, strict=False)):
+    by_target = dict(zip(targets, sizes, strict=False))  # a saved file's scripts have no target
+    built: dict[Target, Script] = {}
+    variants: list[_Variant] = []
+    for target, script, result in zip(targets, scripts, results, strict=False):
         is_asked_for = target.wanted in others
         if isinstance(result, StormgenError) and is_asked_for:
             raise result
         if isinstance(script, Script) and isinstance(result, Minified):
-            for key, other in _other_values(script, every_option=is_asked_for):
-                setting = key, script.params[key], other
-                variants += [
-                    (index, _Variant(target, setting, script.source.text, result.left_out))
-                ]
-    prices = run_jobs(_size_of, [variant for _, variant in variants], progress=progress)
-    for (index, variant), other_size in zip(variants, prices, strict=True):
-        size = sizes[index]
-        if other_size is not None and size.used is not None:
-            feature = FeatureSize(*variant.setting, other_size - size.used)
-            sizes[index] = replace(size, features=(*size.features, feature))
+            built[target] = script
+            settings = _other_values(script, every_option=is_asked_for)
+            variants += (
+                _Variant(target, each, script.source.text, result.left_out) for each in settings
+            )
+    for variant, other in zip(
+        variants, run_jobs(_size_of, variants, progress=progress), strict=True
+    ):
+        size = by_target[variant.target]
+        if other is not None:
+            feature = FeatureSize(*variant.setting, other - (size.used or 0))
+            by_target[variant.target] = replace(size, features=(*size.features, feature))
     if against is None:
-        return sizes
-    return _compared(
-        project, [*zip(targets, scripts, sizes, strict=True)], against, not names, progress
-    )
+        return [*by_target.values(), *sizes[len(targets) :]]
+    return _compared(project, by_target, built, against, not names, progress)
 
 
 def require_sound(
@@ -156,38 +157,24 @@ def require_sound(
 
 def _compared(
     project: Project,
-    measured: list[tuple[Target, Script | StormgenError, Size]],
+    sizes: Mapping[Target, Size],
+    built: Mapping[Target, Script],
     ref: str,
     with_removed: bool,
     progress: Progress | None,
 ) -> list[Size]:
     """The sizes with their changes since a ref. Only a script whose source differs is built."""
-    from stormgen.jobs.history import earlier_scripts
+    from stormgen.jobs.history import Earlier, earlier_scripts
 
-    now = {
-        target: script
-        for target, script, size in measured
-        if isinstance(script, Script) and not size.error
-    }
-    kept, removed = earlier_scripts(project, now, ref)
-    present = {size.name.casefold() for _, _, size in measured}
-    rows = [(size, now.get(target), kept.get(target)) for target, _, size in measured]
-    if with_removed:
-        rows += [
-            (Size(each.name, None), None, each)
-            for each in removed
-            if each.name.casefold() not in present
-        ]
+    kept, others = earlier_scripts(project, built, ref)
+    present = {size.name.casefold() for size in sizes.values()}
+    removed = [then for then in others if with_removed and then.name.casefold() not in present]
+    changed = [then for target, then in kept.items() if not then.is_like(built[target])] + removed
+    results = run_jobs(_minified, [then.script for then in changed], progress=progress)
+    rebuilt = dict(zip(changed, results, strict=True))
 
-    changed = [then.script for _, script, then in rows if then and not then.is_like(script)]
-    results = run_jobs(_minified, changed, progress=progress)
-    sizes = []
-    for size, script, then in rows:
-        if then is None:
-            sizes.append(replace(size, status="new") if script else size)
-            continue
-        result = None if then.is_like(script) else next(results)
-        note = ""
+    def compared(size: Size, then: Earlier) -> Size:
+        result, note = rebuilt.get(then), ""
         if isinstance(result, StormgenError):
             before, note = then.committed, f"it does not build at {ref} ({_cause(result)})"
             note += "" if before is None else ", so its file in out/ there is compared"
@@ -198,12 +185,16 @@ def _compared(
                     f"its file in out/ had {then.committed:,} characters at {ref}: "
                     "it was stale, or another version of stormgen built it"
                 )
-        status: Literal["removed", "unknown", "kept"] = "unknown" if before is None else "kept"
-        sizes.append(
-            replace(size, status=status if script else "removed", before=before, note=note)
-        )
-    next(results, None)  # lets the workers end
-    return sizes
+        status = size.status or ("unknown" if before is None else "kept")
+        return replace(size, status=status, before=before, note=note)
+
+    today = [
+        compared(size, kept[target])
+        if target in kept
+        else replace(size, status="new" if target in built else None)
+        for target, size in sizes.items()
+    ]
+    return today + [compared(Size(then.name, None, status="removed"), then) for then in removed]
 
 
 def _cause(error: StormgenError) -> str:
@@ -242,12 +233,12 @@ def _size_of(variant: _Variant) -> int | None:
     return remembered(int, lambda: len(optimize(text, skipped).text), text, variant.left_out)
 
 
-def _other_values(script: Script, every_option: bool) -> Iterator[tuple[str, Any]]:
+def _other_values(script: Script, every_option: bool) -> Iterator[tuple[str, Any, Any]]:
     """Each switch flipped and each choice changed; or only those that would take a feature out."""
     for name, param in script.template.params.items() if script.template else ():
         value = script.params[name]
         if param.type == "boolean" and (value or every_option):
-            yield name, not value
+            yield name, value, not value
         elif param.type == "choice":
             others = param.choices if every_option else [param.default]
-            yield from ((name, other) for other in others if other != value)
+            yield from ((name, value, other) for other in others if other != value)

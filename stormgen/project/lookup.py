@@ -117,5 +117,7 @@ def _for_file(project: Project, file: Path, top: Path, folder: Path) -> Iterator
         yield from (Target(project, name) for name in names)
     elif project.is_template(file):
         yield Target(project, shown(file))
-    elif project.excludes(folder) or not project.excludes(file):
+    elif not project.has_pattern_for(file) and (
+        project.excludes(folder) or not project.excludes(file)
+    ):
         yield Target(project, shown(file), file.relative_to(top).with_suffix("").as_posix())

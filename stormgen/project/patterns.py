@@ -38,9 +38,11 @@ def common_folder(folders: Collection[Path]) -> Path:
 
 def matches(pattern: str, path: Path, folder: Path) -> bool:
     """Whether a pattern that starts in `folder` describes the path, which is absolute."""
-    return path.is_relative_to(folder) and bool(
-        re.fullmatch(_regex(pattern), path.relative_to(folder).as_posix(), re.IGNORECASE)
-    )
+    if not path.is_relative_to(folder):
+        return False
+    inside = path.relative_to(folder)
+    is_source = not any(map(_is_passed_over, inside.parts))
+    return is_source and bool(re.fullmatch(_regex(pattern), inside.as_posix(), re.IGNORECASE))
 
 
 def is_excluded(path: Path, exclusions: Sequence[str], root: Path) -> bool:

@@ -123,7 +123,14 @@ class Project:
 
     def built_from(self, file: Path) -> list[str]:
         """The scripts whose main file this is. The path must be absolute."""
-        return self._tables.names_for(file) if self._tables else []
+        if not self._tables:
+            return []
+        names = self._tables.names_for(file)
+        return [name for name in names if name in self._tables.own or name in self._entries]
+
+    def has_pattern_for(self, file: Path) -> bool:
+        """Whether a pattern describes this file, be it a script or a module."""
+        return bool(self._tables and self._tables.describes(file))
 
     def excludes(self, path: Path) -> bool:
         """Whether an `exclude` names this file or folder."""

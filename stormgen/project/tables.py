@@ -96,6 +96,10 @@ class ScriptTables:
         entry = self.by_file(file)
         return self._by_source.get(os.path.realpath(file), [entry.name] if entry else [])
 
+    def describes(self, file: Path) -> bool:
+        """Whether a pattern does, be it a script or not."""
+        return self._pattern_for(file) is not None
+
     def source_of(self, entry: Entry) -> Path | None:
         """None for a script that is made from a template."""
         source = entry.settings.get("source")

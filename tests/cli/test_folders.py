@@ -83,6 +83,14 @@ def test_part_of_a_project_is_built_to_its_usual_place(root, name):
     assert [each["name"] for each in as_json("check", name)["scripts"]] == ["air/main"]
 
 
+def test_a_module_is_no_script_when_only_its_folder_or_file_is_asked_for(root):
+    files = {"src/a.lua": 'require("parts.draw")', "src/parts/b.lua": logging("b")}
+    write(root, files | {"stormgen.toml": ALL, "src/parts/draw.lua": logging("draw")})
+    stormgen("build", "src/parts")
+    assert logged("out") == {"parts/b.lua": "b"}
+    assert warnings("src/parts/draw.lua") == []
+
+
 def test_another_projects_folder_is_built_into_its_own_out(root):
     write(root / "boat", BOAT | {"stormgen.toml": ALL})
     stormgen("build", "boat")

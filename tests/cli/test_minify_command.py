@@ -156,6 +156,7 @@ def test_a_fault_exits_1_and_leaves_the_earlier_output(text, expected):
     [
         (["missing.lua"], 1, "missing.lua: cannot read this file"),
         (["guidance"], 1, "`stormgen build guidance` builds it"),
+        ([], 2, "or pipe a script in"),
         (["hud.lua", "-o", "."], 2, "is a folder"),
         ([".", "-o", "-"], 2, "take one script"),
         (["hud.lua", "-o", "hud.lua/out.lua"], 1, "cannot write this file"),

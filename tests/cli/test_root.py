@@ -62,7 +62,9 @@ def test_a_console_that_lacks_a_character_still_works(tmp_path, encoding):
 def test_japanese_paths_go_from_a_source_to_a_saved_file_and_back(tmp_path, encoding):
     root = tmp_path / "私の boat"
     project = '[scripts."誘導 é"]\nsource = "ソース/表示 1.lua"'
-    write(root, {"stormgen.toml": project, "ソース/表示 1.lua": "debug.log(1)"})
+    write(
+        root, {"stormgen.toml": project, "ソース/表示 1.lua": "function onTick() debug.log(1) end"}
+    )
     for arguments in (["export", "pid", "-o", "船 1.xml"], ["build", "--into", "船 1.xml"]):
         assert python("-m", "stormgen", *arguments, cwd=root, encoding=encoding).returncode == 0
     extracted = python(

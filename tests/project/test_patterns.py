@@ -148,6 +148,8 @@ def test_two_patterns_are_mirrored_from_the_folder_that_holds_both(tmp_path):
         ("[scripts.a]\nsource = 'src/a.lua'\nexclude = ['b']", 3, "only a pattern"),
         (ALL + 'exclude = ["src\\test"]', 3, "write paths with /"),
         ("\n[scripts.all]\nsource = 'scr/*.lua'", 2, "no scripts"),
+        ("[scripts.a]\nsource = 'src'", 2, 'source = "src/**/*.lua"'),
+        (ALL + "screen = '4x4'", 3, "no monitor of the size"),
         ("[rules]\nnan-ouptut = 'off'\n" + ALL, 2, "did you mean 'nan-output'?"),
         (ALL + "rules = { nan-output = 'warn' }", 3, "did you mean 'warning'?"),
     ],
