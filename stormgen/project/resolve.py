@@ -80,7 +80,8 @@ def _from_source(around: Surroundings, name: str, settings: ScriptSettings, wher
         place = where("source") if not os.path.isabs(settings.source or "") else None
         hint = "give the path from the folder of stormgen.toml" if place else "check the path"
         if place and os.path.isdir(path):
-            hint = f'for a folder\'s scripts, write source = "{settings.source}/**/*.lua"'
+            pattern = Path(settings.source or "", "**/*.lua").as_posix()
+            hint = f'for the scripts of a folder, write source = "{pattern}"'
         raise StormgenError(f"there is no file {shown(path)}", place, hint)
     source = load_source(
         path, root=around.root, library_paths=around.library_paths, params=settings.params
