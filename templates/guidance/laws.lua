@@ -1,13 +1,13 @@
 -- The guidance law. `guide` says how the rocket's velocity should turn: at `turn` times `gain`, an
 -- angular velocity in radians a second.
 
-local GRAVITY = 10 / TICKS ^ 2
+-- Several laws divide by the rocket's own speed toward a point. The real value would command no end
+-- of turn with the point abeam, and the wrong way with it behind. So it counts as at least this.
+local SLOWEST_APPROACH = 30 / TICKS
 
--- The rocket's own speed toward `point`, times the distance to it. A law that divided by the real
--- value would command no end of turn with the point abeam, and the wrong way with it behind. So the
--- speed counts as at least half a metre a tick.
+-- That speed, times the distance to `point`.
 local function approach(velocity, point)
-    return math.max(Vec3.dot(velocity, point), Vec3.length(point) / 2, TINY)
+    return math.max(Vec3.dot(velocity, point), Vec3.length(point) * SLOWEST_APPROACH, TINY)
 end
 
 -- Turns the velocity toward `point`, at `rate` times the tangent of the angle between them.
@@ -20,6 +20,21 @@ local function timeToGo(sight, relativeVelocity)
     return Vec3.length(sight) / (Vec3.length(relativeVelocity) + TINY)
 end
 
+-- Positive unless the target is behind. The margin leaves out a rocket at rest, and a target that
+-- was passed only a moment ago: 30 m, at 180 m/s.
+local BEHIND_MARGIN = 90
+
+local function aheadness(velocity, sight)
+    return Vec3.dot(velocity, sight) + BEHIND_MARGIN
+end
+
+-- With the target exactly behind, left and right are equally good, so every law asks for no turn
+-- at all. This is the yaw to add: half a turn a second, to whichever side the law leans, while
+-- `ahead` is negative. It is the angle of the point (ahead, 0), and a zero keeps the sign of `lean`.
+local function turnAround(lean, ahead)
+    return math.atan(lean * 0, ahead)
+end
+
 --% if law == "pursuit"
 -- Pure pursuit: fly at where the target is now.
 local function guide(position, velocity, sight)
@@ -27,20 +42,19 @@ local function guide(position, velocity, sight)
 end
 --% elif law == "constant-bearing"
 -- Fly straight at the place where rocket and target will meet, which keeps the bearing constant.
-local function guide(position, velocity, sight, relativeVelocity)
-    local ticks = timeToGo(sight, relativeVelocity)
-    local meeting = Vec3.addScaled(sight, Vec3.add(relativeVelocity, velocity), ticks)
+local function guide(position, velocity, sight, relativeVelocity, targetVelocity)
+    local meeting = Vec3.addScaled(sight, targetVelocity, timeToGo(sight, relativeVelocity))
     return headFor(velocity, meeting, ${heading_gain})
 end
 --% elif law == "beam-rider"
 local Beam = { origin = Vec3.zero }
 
 -- Stay on the line from the launch point through the target, by flying at a point further up it.
-local function guide(position, velocity, sight, relativeVelocity)
+local function guide(position, velocity, sight, relativeVelocity, targetVelocity)
     local ticks = ${beam_lookahead} * TICKS
     local flown = Vec3.sub(position, Beam.origin)
     local beam = Vec3.add(flown, sight)
-    local laterBeam = Vec3.addScaled(beam, Vec3.add(relativeVelocity, velocity), ticks)
+    local laterBeam = Vec3.addScaled(beam, targetVelocity, ticks)
     local reach = Vec3.length(Vec3.addScaled(flown, velocity, ticks))
     local point = Vec3.sub(Vec3.scale(laterBeam, reach / (Vec3.length(laterBeam) + TINY)), flown)
     return headFor(velocity, point, ${heading_gain})
@@ -52,17 +66,24 @@ local function guide(position, velocity, sight, relativeVelocity)
     return Vec3.cross(sight, relativeVelocity), gain
 end
 --% elif law == "augmented-pn"
+local HORIZON = 3 * TICKS -- a guess at the target's path any further ahead is mostly noise
+local LONGEST_CORRECTION = 75 -- ticks: a weak rocket must start its turn early to finish it
+local REACTION = 3 -- ticks: no correction is quicker, so the gain stays finite at the target
+
 -- Augmented proportional navigation: remove the miss that would come of no more steering, given
 -- the target's velocity and acceleration, N times as fast as the time runs out.
-local function guide(position, velocity, sight, relativeVelocity)
-    -- Looking no more than five seconds ahead keeps the opening turn brisk in a long chase.
-    local ticks = math.min(timeToGo(sight, relativeVelocity), 5 * TICKS)
-    local course = Vec3.addScaled(Tracker.velocity, Tracker.acceleration, ${augmentation} / 2 * ticks)
+local function guide(position, velocity, sight, relativeVelocity, targetVelocity)
+    local ticks = math.min(timeToGo(sight, relativeVelocity), HORIZON)
+    local course = Vec3.addScaled(targetVelocity, Tracker.acceleration, ${augmentation} / 2 * ticks)
     local meeting = Vec3.addScaled(sight, course, ticks)
-    return headFor(velocity, meeting, ${navigation_constant} * TICKS / (ticks + 3))
+    local correction = math.min(ticks, LONGEST_CORRECTION) + REACTION
+    return headFor(velocity, meeting, ${navigation_constant} * TICKS / correction)
 end
 --% else
 --% if law == "modified-pn"
+local GRAVITY = 10 / TICKS ^ 2
+local THRUST_SMOOTHING = 8 -- ticks: far from the map's origin, positions are too coarse for less
+
 local lastSpeed, thrust = false, 0
 --% endif
 
@@ -70,11 +91,11 @@ local lastSpeed, thrust = false, 0
 -- the relative speed.
 local function guide(position, velocity, sight, relativeVelocity)
     local range = Vec3.length(sight) + TINY
-    local along = math.max(Vec3.dot(velocity, sight), range / 2) -- as in `approach`
+    local along = math.max(Vec3.dot(velocity, sight), range * SLOWEST_APPROACH) -- as in `approach`
     --% if law == "modified-pn"
     -- Modified: also cancel what gravity and the rocket's own change of speed do across that line.
     local speed = Vec3.length(velocity)
-    thrust = thrust + (speed - (lastSpeed or speed) - thrust) / 8
+    thrust = thrust + (speed - (lastSpeed or speed) - thrust) / THRUST_SMOOTHING
     lastSpeed = speed
     local drift = Vec3.addScaled(Vec3.new(0, -GRAVITY, 0), velocity, thrust / (speed + TINY))
     local steering = Vec3.scale(relativeVelocity, ${navigation_constant} * Vec3.length(relativeVelocity))

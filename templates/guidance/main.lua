@@ -1,8 +1,9 @@
--- Steers a rocket at a target.
+-- Steers a rocket at a target. Each tick the seeker says where the target is, the law says how
+-- the rocket's path should turn, and the drive moves the fins to make it so.
 --
 -- Lengths are in metres and time is in ticks, so a velocity is the change in a position from one
--- tick to the next. Turn rates alone are in radians a second. Vectors are in the world's axes
--- (x east, y up, z north) until they reach the fins.
+-- tick to the next. Turn rates alone are in radians a second. Vectors are in the world's axes:
+-- x east, y up, z north.
 local TICKS = 60 -- in a second
 local TURN = 2 * math.pi -- radians
 local TINY = 1e-9 -- keeps a divisor off zero
@@ -12,7 +13,7 @@ local function clamp(value, low, high)
 end
 
 require("vec3")
-require("euler")
+require("attitude")
 
 --% if seeker != "radar"
 local function readTarget()
@@ -31,9 +32,16 @@ require("tracker")
 require("seeker")
 --% endif
 require("laws")
+--% if drive == "fins"
+require("autopilot")
+--% else
 require("drives")
+--% endif
 --% if cruise
 require("cruise")
+--% endif
+--% if roll_damping
+require("roll")
 --% endif
 --% if fuze or self_destruct
 require("warhead")
@@ -44,75 +52,84 @@ local lastPosition = Vec3.zero
 local lastSight = Vec3.zero
 --% endif
 local launched = false
---% if launch == "signal" or fuze or self_destruct
+--% if launch == "signal"
 local flightTicks = 0
 --% endif
---% if fuze or self_destruct
-local detonated = false
---% endif
+
+local function isLaunch(velocity)
+    --% if launch == "signal"
+    return ${read.launch}
+    --% else
+    return Vec3.dot(velocity, velocity) > ${launch_speed} ^ 2 / TICKS ^ 2
+    --% endif
+end
+
+-- The fins stay centred until the rocket is clear of its launcher and has a target.
+local function maySteer()
+    --% if launch == "signal"
+    local clear = flightTicks > ${steering_delay} * TICKS
+    --% else
+    local clear = true
+    --% endif
+    --% if coast or seeker != "coordinates"
+    return clear and Tracker.found
+    --% else
+    return clear
+    --% endif
+end
 
 function onTick()
     local position = ${read.position}
     local velocity = Vec3.sub(position, lastPosition)
+    Attitude.velocity = velocity
 
     -- `sight` runs from the rocket to the target, and `relativeVelocity` is its change.
     --% if filtered
-    Tracker.predict()
-    Seeker.update(position, launched)
-    local sight = Vec3.sub(Tracker.position, position)
-    local relativeVelocity = Vec3.sub(Tracker.velocity, velocity)
+    local target, targetVelocity = Seeker.locate(position, launched)
+    local sight = Vec3.sub(target, position)
+    local relativeVelocity = Vec3.sub(targetVelocity, velocity)
     --% else
-    local sight = Vec3.sub(readTarget(), position)
+    local target = readTarget()
+    local sight = Vec3.sub(target, position)
     local relativeVelocity = Vec3.sub(sight, lastSight)
+    local targetVelocity = Vec3.add(relativeVelocity, velocity)
     lastSight = sight
+    if ${target_age} ~= 0 then
+        sight = Vec3.addScaled(sight, targetVelocity, ${target_age})
+    end
     --% endif
 
     -- A velocity takes two real positions. A sensor that has only just spawned, or has no power,
-    -- reads all zeros, which makes the dot product zero. Once launched, the rocket stays so.
-    --% if launch == "signal"
-    launched = launched or Vec3.dot(position, lastPosition) > 0 and ${read.launch}
-    --% else
-    launched = launched
-        or Vec3.dot(position, lastPosition) > 0 and Vec3.length(velocity) > ${launch_speed} / TICKS
-    --% endif
-    lastPosition = position
+    -- reads all zeros, which makes the dot product zero. Such a tick changes no output.
+    local sensing = Vec3.dot(position, lastPosition) > 0
+    if sensing and (launched or isLaunch(velocity)) then
+        launched = true
+        --% if launch == "signal"
+        flightTicks = flightTicks + 1
+        --% endif
+        --% if roll_damping
+        dampRoll()
+        --% endif
+        if maySteer() then
+            local turn, gain = guide(position, velocity, sight, relativeVelocity, targetVelocity)
+            --% if cruise
+            if isCruising(sight) then
+                turn, gain = holdAltitude(position, velocity, sight)
+            end
+            --% endif
+            drive(turn, gain, sight, velocity)
+        end
+    end
     --% if law == "beam-rider"
     if not launched then
         Beam.origin = position
     end
     --% endif
-    --% if launch == "signal" or fuze or self_destruct
-    if launched then
-        flightTicks = flightTicks + 1
-    end
-    --% endif
-    --% if roll_damping
-    if launched then
-        dampRoll()
-    end
-    --% endif
-
-    --% if launch == "signal"
-    local clear = flightTicks > ${steering_delay} * TICKS
-    --% else
-    local clear = launched
-    --% endif
-    --% if coast or seeker != "coordinates"
-    if clear and Tracker.found then
-    --% else
-    if clear then
-    --% endif
-        local turn, gain = guide(position, velocity, sight, relativeVelocity)
-        --% if cruise
-        if isCruising(sight) then
-            turn, gain = holdAltitude(position, velocity, sight)
-        end
-        --% endif
-        drive(turn, gain, sight)
-    end
     --% if fuze or self_destruct
-
-    detonated = detonated or shouldDetonate(flightTicks, sight, relativeVelocity)
-    ${write.detonate}(detonated)
+    if sensing then
+        Warhead.update(position, target, sight, relativeVelocity)
+    end
+    ${write.detonate}(Warhead.fired)
     --% endif
+    lastPosition = position
 end

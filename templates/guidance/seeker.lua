@@ -24,23 +24,26 @@ local function useCoordinates()
 end
 --% endif
 
+-- `update` feeds the tracker, and says by how many ticks its track lags behind the target.
 --% if seeker == "coordinates"
-function Seeker.update()
+local function update()
     useCoordinates()
+    return ${target_age}
 end
 --% elif seeker == "radar"
 -- On the rail, the radar takes whatever the rocket points at. In flight, it keeps to that.
-function Seeker.update(position, launched)
+local function update(position, launched)
     local contact = Radar.find(position, launched and Tracker.found)
     if contact then
         Tracker.correct(contact)
     end
+    return 0
 end
 --% else
 local onRadar = false
 
 -- The radar takes over once it sees something where the coordinates say, and until it loses it.
-function Seeker.update(position)
+local function update(position)
     local near = Tracker.found and Vec3.length(Vec3.sub(Tracker.position, position)) < ${handover_range}
     local contact = near and Radar.find(position, true)
     if contact and onRadar then
@@ -52,5 +55,18 @@ function Seeker.update(position)
         onRadar = false
         useCoordinates()
     end
+    return onRadar and 0 or ${target_age}
 end
 --% endif
+
+-- The target's position and velocity on this tick.
+function Seeker.locate(position, launched)
+    Tracker.predict()
+    local lag = update(position, launched)
+    local target, velocity = Tracker.position, Tracker.velocity
+    if lag ~= 0 then
+        target = Vec3.addScaled(target, Vec3.addScaled(velocity, Tracker.acceleration, lag / 2), lag)
+        velocity = Vec3.addScaled(velocity, Tracker.acceleration, lag)
+    end
+    return target, velocity
+end

@@ -4,8 +4,26 @@
 -- steady turn and a weave. How fast it swings, and how far to trust a fix, are learned in flight.
 local Tracker = {}
 
+local PATIENCE = TICKS -- a track with no fix for longer than this is stale
+local JUMP = 200 -- metres: a fix further than this from the track is of another target
+
+-- The bandwidth, in radians a tick, is how quickly the track follows the fixes.
+local NARROWEST = 0.008 -- any less, and a target that starts to turn is noticed too late
+local WIDEST = 0.06 -- enough for the quickest weave that a rocket can follow
+local NARROWING = 0.995 -- what is left of it after a fix that shows no lag
+local PAST_SHARE = 0.8 -- what is left of past surprises after a fix: a memory of five
+local NEW_WEIGHT, PAST_WEIGHT = 10, 4.5 -- of their sizes: a fix changes the band by 7% at most
+local ROUNDING_SQUARED = 1e-4 -- a 32-bit coordinate at the edge of the map is good to a centimetre
+
+-- Near the steady gains of a Kalman filter, each in units of a power of the bandwidth.
+local POSITION_GAIN, VELOCITY_GAIN, ACCELERATION_GAIN, JERK_GAIN = 3, 4.5, 3.4, 0.85
+local MOST_WEIGHT = 0.3 -- of one fix: with more, the track would overshoot it
+
+local SWING_LEARNING = 0.012 -- slow enough to take the mean of a whole weave
+local FAINT_SQUARED = 5e-7 -- an acceleration much under 2.5 m/s^2 says nothing of a swing
+
 Tracker.found = false
-Tracker.age = TICKS -- since the last fix
+Tracker.age = PATIENCE -- ticks since the last fix
 Tracker.position = Vec3.zero
 Tracker.velocity = Vec3.zero
 Tracker.acceleration = Vec3.zero
@@ -13,12 +31,10 @@ Tracker.acceleration = Vec3.zero
 local jerk = Vec3.zero
 local pastSurprise = Vec3.zero -- a fading sum
 local swing = 0 -- the square of the rate, in radians a tick, at which the acceleration swings
-local NARROWEST, WIDEST = 0.01, 0.1
-local bandwidth = WIDEST -- in radians a tick: how quickly the track follows the fixes
+local bandwidth = WIDEST
 
--- Whether there has been no fix for a second.
 function Tracker.isStale()
-    return Tracker.age > TICKS
+    return Tracker.age > PATIENCE
 end
 
 function Tracker.predict()
@@ -34,7 +50,7 @@ end
 function Tracker.correct(fix)
     local surprise = Vec3.sub(fix, Tracker.position)
     local squared = Vec3.dot(surprise, surprise)
-    if Tracker.isStale() or squared > 200 ^ 2 then
+    if Tracker.isStale() or squared > JUMP ^ 2 then
         -- The first fix, one after a long gap, or one of another target: start again.
         Tracker.found = true
         Tracker.position = fix
@@ -45,26 +61,25 @@ function Tracker.correct(fix)
     else
         -- Surprises that keep to one side mean that the track lags: widen the band. Ones that
         -- change sides are noise: narrow it.
-        local size = 15 * squared + 3 * Vec3.dot(pastSurprise, pastSurprise) + 1e-4
-        local agreement = Vec3.dot(surprise, pastSurprise) / size
-        bandwidth = clamp(bandwidth * (0.99 + agreement), NARROWEST, WIDEST)
-        pastSurprise = Vec3.addScaled(surprise, pastSurprise, 0.8)
+        local size = NEW_WEIGHT * squared + PAST_WEIGHT * Vec3.dot(pastSurprise, pastSurprise)
+        local agreement = Vec3.dot(surprise, pastSurprise) / (size + ROUNDING_SQUARED)
+        bandwidth = clamp(bandwidth * (NARROWING + agreement), NARROWEST, WIDEST)
+        pastSurprise = Vec3.addScaled(surprise, pastSurprise, PAST_SHARE)
 
-        -- Near the steady gains of a Kalman filter. A fix counts for as many ticks as it was
-        -- awaited, up to the point where the track goes right through it.
-        local rate = math.min(bandwidth, 0.3 / Tracker.age)
+        -- A fix counts for as many ticks as it was awaited.
+        local rate = math.min(bandwidth, MOST_WEIGHT / Tracker.age)
         local weight = rate * Tracker.age
-        Tracker.position = Vec3.addScaled(Tracker.position, surprise, 3 * weight)
-        Tracker.velocity = Vec3.addScaled(Tracker.velocity, surprise, 5 * weight * rate)
-        Tracker.acceleration = Vec3.addScaled(Tracker.acceleration, surprise, 4 * weight * rate ^ 2)
-        local jerkGain = weight * rate ^ 3
+        Tracker.position = Vec3.addScaled(Tracker.position, surprise, POSITION_GAIN * weight)
+        Tracker.velocity = Vec3.addScaled(Tracker.velocity, surprise, VELOCITY_GAIN * weight * rate)
+        Tracker.acceleration = Vec3.addScaled(Tracker.acceleration, surprise, ACCELERATION_GAIN * weight * rate ^ 2)
+        local jerkGain = JERK_GAIN * weight * rate ^ 3
         jerk = Vec3.addScaled(jerk, surprise, jerkGain)
 
         -- Corrections that keep opposing the acceleration mean that it swings faster than thought.
         -- A swing outside the band would make these gains unstable.
         local along = Vec3.dot(surprise, Tracker.acceleration)
-            / (Vec3.dot(Tracker.acceleration, Tracker.acceleration) + 2e-6)
-        swing = clamp(swing - jerkGain * along / 40, 0, rate ^ 2)
+            / (Vec3.dot(Tracker.acceleration, Tracker.acceleration) + FAINT_SQUARED)
+        swing = clamp(swing - jerkGain * along * SWING_LEARNING, 0, rate ^ 2)
     end
     Tracker.age = 0
 end
@@ -74,6 +89,6 @@ end
 function Tracker.rebase(fix)
     Tracker.position = fix
     Tracker.age = 0
-    bandwidth = 0.03
+    bandwidth = WIDEST / 2 -- the motion is known already, and the new source's noise is not
 end
 --% endif

@@ -25,3 +25,13 @@ end
 function Euler.toWorld(angles, v)
     return turn(turn(turn(v, angles.x), angles.y), angles.z)
 end
+
+-- The sensor's right (x) and up (y) axes, in the world's. Where several vectors need only those
+-- two local parts, a dot product with each is quicker than `toLocal`.
+function Euler.rightAndUp(angles)
+    local cosX, sinX = math.cos(angles.x), math.sin(angles.x)
+    local cosY, sinY = math.cos(angles.y), math.sin(angles.y)
+    local cosZ, sinZ = math.cos(angles.z), math.sin(angles.z)
+    return Vec3.new(cosZ * cosY, sinZ * cosY, -sinY),
+        Vec3.new(cosZ * sinY * sinX - sinZ * cosX, sinZ * sinY * sinX + cosZ * cosX, cosY * sinX)
+end

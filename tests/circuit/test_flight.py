@@ -43,27 +43,32 @@ def to_nodes(readings):
     return nodes
 
 
-def miss(path, plant_name, scenario, shot, fins=("yaw", "pitch")):
-    """Fly one shot. `fins` says what the fins' channels 1 and 2 do."""
+def flown(path, plant_name, scenario, shot, fins=("yaw", "pitch"), airframe="canards"):
+    """The plant after one shot. `fins` says what the fins' channels 1 and 2 do."""
     controller = load(path)
     logic = Logic(controller)
     conditions = conditions_for(
-        plant_name, scenario, "trainer" if plant_name == "airframe" else None, 0
+        plant_name, scenario, airframe if plant_name == "airframe" else None
     )
     kind = conditions.plant
     has_radar = any(node.label == "Radar" for node in controller.nodes)
     wanted = [name for name in kind.inputs if has_radar or "radar" not in name]
-    plant = kind(conditions.draws([shot]), wanted)
+    extras = [node.label.lower() for node in controller.nodes if node.label == "Detonate"]
+    plant = kind(conditions.draws([shot]), wanted + extras)
     outputs, tick = {}, 0
     while not plant.over(tick).all():
-        controls = {name: outputs.get(name.title(), 0) for name in ("turn", "output", "roll")}
+        controls = {name: outputs.get(name.title(), 0) for name in ("turn", "output", *extras)}
         for channel, fin in enumerate(fins, 1):
             command = outputs.get("Fins", {}).get(("number", channel), 0)
             controls[fin.lstrip("-")] = -command if fin.startswith("-") else command
         outputs = logic.tick(to_nodes(plant.read(tick)))
         plant.step(tick, {name: np.array([float(value)]) for name, value in controls.items()})
         tick += 1
-    return plant.score.miss.item()
+    return plant
+
+
+def miss(*shot, **choices):
+    return flown(*shot, **choices).score.miss.item()
 
 
 def exported(folder, name, settings, *, minified=False):
@@ -84,7 +89,8 @@ def test_a_built_and_exported_rocket_hits(tmp_path, name):
         ("guidance", {"inputs.target_x": 20, "inputs.euler_y": 30}, "standard", ("yaw", "pitch")),
         (
             "guidance",
-            {"outputs.yaw": 2, "outputs.pitch": 1, "outputs.yaw.inverted": True},
+            {"outputs.yaw": 2, "outputs.pitch": 1, "outputs.yaw.inverted": True}
+            | {"find_mounting": False},
             "standard",
             ("pitch", "-yaw"),
         ),

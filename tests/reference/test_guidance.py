@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from stormgen.project.project import Project
 from stormgen.reference.geometry import Attitude, Vector
-from stormgen.reference.guidance.autopilot import Autopilot
+from stormgen.reference.guidance.autopilot import MOUNTINGS, Autopilot
 from stormgen.reference.guidance.laws import Engagement, Law
 from stormgen.reference.guidance.seeker import Seeker
 from stormgen.reference.guidance.tracker import Tracker
@@ -60,8 +60,8 @@ def test_modified_pn_also_cancels_gravity_and_thrust_across_the_line_of_sight(pa
 def test_augmented_pn_adds_half_n_times_the_target_s_acceleration(params):
     law = Law(params | {"augmentation": 1})
     ahead = np.array([0, 0, 300.0])
-    command = turn(law, ahead, 4 * ahead, (STILL, np.array([20.0, 0, 0])))
-    assert np.cross(command, ahead) == pytest.approx([3 / 2 * 20, 0, 0], rel=0.02)
+    command = turn(law, ahead, 1.2 * ahead, (STILL, np.array([20.0, 0, 0])))
+    assert np.cross(command, ahead) == pytest.approx([3 / 2 * 20, 0, 0], rel=0.05)
 
 
 @pytest.mark.parametrize("law", ["pure-pn", "true-pn", "augmented-pn", "constant-bearing"])
@@ -115,18 +115,17 @@ def test_a_radar_contact_is_right_of_the_nose_and_above_it(params, angles):
     assert array(seeker.tracker.position) == pytest.approx(world + np.array([1, 2, 3]))
 
 
-def test_the_autopilot_learns_how_strong_the_fins_are(params):
-    learned = []
-    for full_rate in (1.5, 3, 6):
-        autopilot, rate, fins = Autopilot(params), 0, [0, 0, 0]
-        for tick in range(600):
-            fins.append(autopilot.fin("yaw", 0.5 if tick // 60 % 2 else -0.5, rate))
-            rate += (fins.pop(0) * full_rate - rate) / 6
-        learned.append(autopilot.authority / (full_rate / 6))
-    assert all(0.6 < ratio < 1.8 for ratio in learned)
+@pytest.mark.parametrize("mounting", MOUNTINGS, ids=str)
+@pytest.mark.parametrize("strength", [1, 3, 10])
+def test_the_autopilot_comes_to_turn_as_asked_whatever_the_fins(params, mounting, strength):
+    autopilot, rate, wires = Autopilot(params), 0j, [0j] * 4
+    for wanted in [0.3 - 0.6j] * 240 + [0.6 + 0.3j] * 120:
+        wires.append(autopilot.outputs(wanted, rate, rate) / 10)
+        rate += (strength * mounting.turn(wires.pop(0)) - rate) / 8
+    assert rate == pytest.approx(wanted, rel=0.1)
 
 
-def test_the_integral_does_not_wind_up_while_a_fin_is_at_its_limit(params):
+def test_nothing_winds_up_while_a_fin_is_at_its_limit(params):
     autopilot = Autopilot(params)
-    assert {autopilot.fin("yaw", 9, 0) for _ in range(3000)} == {1}
-    assert autopilot.fin("yaw", 0, 0) < 0.3
+    assert [autopilot.outputs(9, 0, 0) for _ in range(3000)][-1] == 10
+    assert abs([autopilot.outputs(0, 0, 0) for _ in range(30)][-1]) < 0.1

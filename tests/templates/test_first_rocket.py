@@ -9,55 +9,62 @@ from click.testing import CliRunner
 
 from stormgen.cli import cli
 from stormgen.jobs.export import export
-from stormgen.jobs.inject import inject
-from stormgen.lua.parser import parse
-from stormgen.lua.printer import print_chunk
 from stormgen.project.project import Project
 from stormgen.saves import folder
-from stormgen.saves.scripts import read_saved
-from tests.circuit.logic import Logic, load
-from tests.circuit.test_flight import miss
+from tests.circuit.logic import load
+from tests.circuit.test_flight import flown, miss
+from tests.flights import conditions_for
 from tests.projects import write
-from tests.saves.fixtures import placed, vehicle
 
 PAGE = (Path(__file__).parents[2] / "docs/first-rocket.md").read_text(encoding="utf-8")
-FIN_TABLE = re.findall(r"^\| (right|left|down|up) \| (\w+) \| (?:`(.*)`|nothing) \|$", PAGE, re.M)
-FINS = {"right": "yaw", "left": "-yaw", "down": "pitch", "up": "-pitch"}
+PROJECT, WITH_FUZE = re.findall(r"```toml\n(.*?)```", PAGE, re.S)
+(WITH_RADAR,) = re.findall(r"`(params = .*?radar.*?)`", PAGE)
 
 
-def code(language):
-    return "".join(re.findall(rf"```{language}\n(.*?)```", PAGE, re.S))
+def exported(root, params=None):
+    settings = re.sub(r"params = .*", params.strip(), PROJECT) if params else PROJECT
+    write(root, {"stormgen.toml": settings})
+    script = Project(root).script("rocket")
+    assert not script.notes
+    path = export("rocket", script.source.text.decode(), script.wiring, root / "r.xml").path
+    assert all(f"`{node.label}`" in PAGE for node in load(path).nodes)
+    return path
 
 
-def project(root, line=""):
-    settings = code("toml").replace("[scripts.rocket]\n", f"[scripts.rocket]\n{line}\n")
-    write(root, {"stormgen.toml": settings, "fin-check.lua": code("lua")})
-    return Project(root)
-
-
-def test_its_commands_give_the_microcontrollers_that_it_describes(tmp_path, monkeypatch):
-    project(tmp_path)
+def test_its_commands_give_the_microcontroller_that_it_describes(tmp_path, monkeypatch):
+    write(tmp_path, {"stormgen.toml": PROJECT, "data/vehicles/other.xml": ""})
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(folder, "_candidates", lambda system: [tmp_path])
-    write(tmp_path, {"data/vehicles/My rocket.xml": vehicle(placed("rocket", id6=b'"old=1"'))})
-    for line in code("sh").splitlines():
+    for line in "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.S)).splitlines():
         result = CliRunner().invoke(cli, shlex.split(line)[1:], catch_exceptions=False)
         assert result.exit_code == 0, result.output
+    assert "Hit 100.0%" in result.output
 
-    saved = tmp_path / "data/microprocessors"
-    rocket = load(saved / "rocket.xml")
+    rocket = load(tmp_path / "data/microprocessors/rocket.xml")
     assert f"{rocket.width} x {rocket.length} blocks" in PAGE
     assert all(f"| `{node.label}` |" in PAGE for node in rocket.nodes)
-    (injected,) = read_saved(tmp_path / "data/vehicles/My rocket.xml").blocks
-    assert injected.script == read_saved(saved / "rocket.xml").blocks[0].script
-    fins = Logic(load(saved / "fin-check.xml")).tick({})["Fins"]
-    assert (fins["number", 1], fins["number", 2]) == pytest.approx((0.1, 0))
 
 
-def test_each_row_of_the_fin_check_leads_to_a_hit_by_injection_alone(tmp_path):
-    assert len(FIN_TABLE) == 8
-    path = export("rocket", "", project(tmp_path).script("rocket").wiring, tmp_path / "r.xml").path
-    for first, second, line in FIN_TABLE:
-        source = project(tmp_path, line).script("rocket").source
-        inject(print_chunk(parse(source.text)), path)
-        assert miss(path, "airframe", "standard", 0, (FINS[first], FINS[second])) <= 2.5
+def test_its_rocket_is_the_built_in_one(tmp_path):
+    write(tmp_path, {"stormgen.toml": PROJECT})
+    described = Project(tmp_path).airframes["my-rocket"]
+    built_in = conditions_for(airframe="first-rocket").airframe
+    assert tuple(described["parts"]) == built_in.parts
+    assert described["burn_rate"] == built_in.burn_rate
+
+
+@pytest.mark.parametrize("fins", [("yaw", "-pitch"), ("-pitch", "yaw")], ids=str)
+def test_the_exported_blocks_hit_with_the_fins_turned_another_way(tmp_path, fins):
+    path = exported(tmp_path)
+    assert miss(path, "airframe", "first-rocket", 0, fins, airframe="first-rocket") <= 2.5
+
+
+def test_the_warhead_bursts_on_command_beside_the_target(tmp_path):
+    path = exported(tmp_path, WITH_FUZE)
+    plant = flown(path, "airframe", "first-rocket", 0, airframe="first-rocket")
+    assert plant.figures()["burst_range"].item() <= 2.25
+
+
+def test_the_radar_finds_the_target(tmp_path):
+    path = exported(tmp_path, WITH_RADAR)
+    assert miss(path, "airframe", "radar", 0, airframe="first-rocket") <= 2.5

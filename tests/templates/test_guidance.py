@@ -10,40 +10,21 @@ from scipy.spatial.transform import Rotation
 
 from stormgen.jobs.build import build_script, verification_runs
 from stormgen.sandbox import Sandbox
-from stormgen.sandbox.controller import Controller
 from stormgen.verify.reference import compare_with_reference
 from tests.reference.values import ROTATIONS
-from tests.templates.guidance import EVERY_OPTION, LAWS, script
+from tests.templates.guidance import (
+    EAST,
+    EVERY_OPTION,
+    LAWS,
+    NORTH,
+    START,
+    UP,
+    Rocket,
+    fins,
+    script,
+)
 
 PRESETS = ("guidance", "true-pn", "true-pn-direct", "pursuit")
-START = np.array([5000.0, 100, -7000])
-NORTH, EAST, UP = np.array([0, 0, 1.0]), np.array([1.0, 0, 0]), np.array([0, 1.0, 0])
-
-
-class Rocket:
-    """A script on a rocket that goes where the test moves it."""
-
-    def __init__(self, name="guidance", /, **settings):
-        made = script(name, **settings)
-        self.controller = Controller(Sandbox(made.source, made.properties), made.wiring)
-        self.position = START
-
-    def tick(self, velocity=0 * NORTH, times=1, **inputs):
-        """Move at so many metres a tick. An input of three numbers goes to NAME_x, _y and _z."""
-        for _ in range(times):
-            self.position = self.position + velocity
-            signals = {}
-            for name, value in {"position": self.position, **inputs}.items():
-                if np.shape(value) == (3,):
-                    signals |= {f"{name}_{'xyz'[i]}": float(part) for i, part in enumerate(value)}
-                else:
-                    signals[name] = value
-            outputs = self.controller.tick(**signals)
-        return outputs
-
-
-def fins(outputs):
-    return outputs["yaw"], outputs["pitch"]
 
 
 @pytest.mark.parametrize(("angles", "world", "local"), ROTATIONS)
@@ -108,12 +89,23 @@ def test_it_turns_at_a_modest_rate_toward_a_target_abeam_or_behind(law, degrees)
     assert 0 < rocket.tick(3 * NORTH, 2, target=target)["yaw"] < 20
 
 
+@pytest.mark.parametrize("law", LAWS)
+@pytest.mark.parametrize("drive", ["fins", "pid-blocks", "direct"])
+@pytest.mark.parametrize("course", [NORTH, UP], ids=["level", "vertical"])
+def test_it_turns_hard_toward_a_target_exactly_behind(law, drive, course):
+    rocket = Rocket(law=law, drive=drive)
+    euler = (-math.asin(course[1]), 0, 0)
+    assert abs(rocket.tick(3 * course, 40, target=START - 1500 * course, euler=euler)["yaw"]) > 3
+
+
 VARIANTS = [
     *({"law": law, "tracking_filter": False, "coast": False} for law in LAWS),
-    {"law": "true-pn", "drive": "pid-blocks"},
+    {"law": "true-pn", "drive": "pid-blocks", "target_age": 7},
+    {"law": "true-pn", "tracking_filter": False, "coast": False, "target_age": 7, "fuze": True},
+    {"find_mounting": False, "full_fin": 1},
     {"law": "beam-rider", "drive": "direct", "roll_damping": True, "self_destruct": True},
     {"law": "modified-pn", "seeker": "radar", "radar_slots": 1, "fuze": True},
-    EVERY_OPTION,
+    EVERY_OPTION | {"target_age": 3},
 ]
 
 
@@ -146,7 +138,8 @@ def test_it_verifies_with_every_signal_inverted_and_every_number_tunable(setting
     inverted = {f"{side}.{s.name}.inverted": True for side in signals for s in signals[side]}
     numbers = ["navigation_constant", "augmentation"]
     if settings is EVERY_OPTION:
-        numbers += ["fin_gain", "rate_damping", "steering_delay", "radar_gate", "handover_range"]
+        numbers += ["fin_gain", "rate_damping", "full_fin", "target_age"]
+        numbers += ["steering_delay", "radar_gate", "handover_range"]
         numbers += ["cruise_altitude", "dive_range", "roll_gain", "self_destruct_time"]
         numbers += ["fuze_radius", "fuze_lead", "arming_delay"]
     else:
@@ -158,7 +151,7 @@ def test_it_verifies_with_every_signal_inverted_and_every_number_tunable(setting
 
 @pytest.mark.parametrize(
     ("name", "settings", "most"),
-    [("true-pn", {}, 720), ("guidance", {}, 2000), ("guidance", EVERY_OPTION, 4096)],
+    [("true-pn", {}, 700), ("guidance", {}, 2000), ("guidance", EVERY_OPTION, 4096)],
     ids=["true-pn", "default", "every option"],
 )
 def test_size(name, settings, most):
@@ -177,8 +170,8 @@ def test_size(name, settings, most):
         ({"coast": True}, ["all zeros is no fix", "Tracker.found"]),
         ({"cruise": True}, ["isCruising"]),
         ({"roll_damping": True}, ["dampRoll"]),
-        ({"fuze": True}, ["passing", "setBool"]),
-        ({"self_destruct": True}, ["shouldDetonate"]),
+        ({"fuze": True}, ["isPassing", "setBool"]),
+        ({"self_destruct": True}, ["aimed = aimed"]),
     ],
     ids=lambda value: label(value) if isinstance(value, dict) else "",
 )
@@ -231,18 +224,69 @@ def test_the_radar_keeps_its_target_through_reordered_slots_and_held_samples():
     assert turns == pytest.approx([3 * math.tan(0.02 * math.tau)] * 4, rel=0.02)
 
 
-def fuze_ticks(aside, **settings):
-    """The ticks on which the fuze is on, for a closest approach on tick 100 of the flight."""
-    rocket = Rocket(fuze=True, **settings)
-    target = START + 800 * NORTH + aside * EAST
-    rocket.tick(target=target)
-    return [tick for tick in range(1, 130) if rocket.tick(8 * NORTH)["detonate"]]
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_tick_without_power_changes_no_output(name):
+    rocket = Rocket(name)
+    before = rocket.tick(3 * NORTH, 5, target=START + 1000 * NORTH + 20 * EAST)
+    assert rocket.tick(3 * NORTH, position=0 * NORTH) == rocket.tick(3 * NORTH) == before
 
 
-def test_the_fuze_fires_early_by_its_lead_and_stays_on():
-    assert fuze_ticks(4, fuze_lead=4) == [*range(96, 130)]
-    assert fuze_ticks(0, fuze_lead=0)[0] == 100
+def test_the_autopilot_learns_nothing_from_a_tick_without_power():
+    steady, blinking = Rocket(), Rocket()
+    for rocket in (steady, blinking):
+        rocket.tick(3 * NORTH, 10, target=START + 3000 * NORTH + 300 * EAST)
+    blinking.tick(3 * NORTH, position=0 * NORTH)
+    steady.tick(3 * NORTH)
+    expected = fins(steady.tick(3 * NORTH, 20))
+    assert fins(blinking.tick(3 * NORTH, 20)) == pytest.approx(expected, rel=0.1)
 
 
-def test_the_fuze_ignores_a_wide_pass_and_one_before_it_is_armed():
-    assert fuze_ticks(6) == fuze_ticks(0, arming_delay=1.8) == []
+@pytest.mark.parametrize("settings", [{}, {"drive": "direct"}], ids=label)
+def test_the_fins_reach_full_travel_and_no_further(settings):
+    for full, given in ((10, {}), (1, {"full_fin": 1})):
+        rocket = Rocket(**settings, **given)
+        target = START + 3000 * (EAST + UP)
+        assert fins(rocket.tick(3 * NORTH, 200, target=target)) == (full, -full)
+
+
+@pytest.mark.parametrize("name", ["guidance", "true-pn"])
+def test_an_old_position_of_known_age_steers_as_a_fresh_one_does(name):
+    fresh, told, untold = (Rocket(name, drive="pid-blocks", target_age=age) for age in (0, 12, 0))
+    for tick in range(200):
+        now = START + 900 * NORTH + tick * EAST
+        wanted = fins(fresh.tick(3 * NORTH, target=now))
+        got, late = (fins(each.tick(3 * NORTH, target=now - 12 * EAST)) for each in (told, untold))
+    assert got == pytest.approx(wanted, rel=0.005)
+    assert late != pytest.approx(wanted, rel=0.02)
+
+
+@pytest.mark.parametrize("side", [1, -1], ids=["east", "west"])
+@pytest.mark.parametrize("name", PRESETS)
+def test_nan_on_channel_5_steers_as_the_true_angle_does(name, side):
+    target = START + 1500 * side * EAST + 30 * NORTH + 20 * UP
+    true, spoilt = (
+        fins(Rocket(name).tick(3 * side * EAST, 4, target=target, euler=euler))
+        for euler in ((0, side * math.pi / 2, 0), (math.pi, math.nan, math.pi))
+    )
+    assert spoilt == pytest.approx(true, rel=1e-4)
+    assert true[0] * side < 0 and true[1] < 0  # north is to the left of east; and up
+
+
+@pytest.mark.parametrize("law", LAWS)
+def test_every_law_and_option_stays_finite_with_nan_on_channel_5(law):
+    rocket = Rocket(**EVERY_OPTION, law=law)
+    inputs = {"euler": (math.pi, math.nan, math.pi), "angular": (0.1, 0, 0), "launch": True}
+    inputs |= {"target_east": 5800, "target_north": -6900, "target_altitude": 100}
+    inputs |= {"radar": (800, -0.02, 0, 0) * 4, "radar_found": (True,) * 4}
+    for speed in (0, 3):
+        outputs = rocket.tick(speed * EAST, 30, **inputs)
+        assert all(map(math.isfinite, outputs.values()))
+    assert outputs["yaw"] != 0
+
+
+def test_a_radar_that_faces_due_east_waits_for_the_velocity_to_place_its_contact():
+    rocket = Rocket(seeker="radar", radar_slots=1, launch="signal", steering_delay=0)
+    inputs = {"euler": (math.pi, math.nan, math.pi), "radar": (1000, 0.02, -0.01, 0)}
+    assert fins(rocket.tick(times=30, launch=True, radar_found=True, **inputs)) == (0, 0)
+    yaw, pitch = fins(rocket.tick(2 * EAST + UP, 3))
+    assert yaw > 0 and pitch > 0  # right and down, as the radar says

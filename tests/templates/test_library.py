@@ -41,6 +41,13 @@ def test_rotations(function, call):
         assert to_local(angles, vector) == pytest.approx(rotation.inv().apply(vector), abs=1e-5)
 
 
+def test_the_right_and_up_axes_are_the_first_two_columns_of_the_rotation(function):
+    right, up = (function(f"({{ Euler.rightAndUp(a) }})[{axis}]") for axis in (1, 2))
+    for angles in np.random.default_rng(0).uniform(-4, 4, (20, 3)):
+        columns = Rotation.from_euler("xyz", angles).as_matrix().T
+        assert np.array([right(angles, ()), up(angles, ())]) == pytest.approx(columns[:2], abs=1e-5)
+
+
 def test_a_known_quaternion(function):
     quaternion = function("Quat.fromEuler(a).v, Quat.fromEuler(a).w")
     assert quaternion((0.3, -0.7, 1.1), (), 4) == pytest.approx(QUATERNION, abs=1e-6)

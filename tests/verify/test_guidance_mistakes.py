@@ -16,7 +16,11 @@ from tests.projects import write
 ROTATION = """require("quat")
 Euler = {}
 function Euler.toLocal(angles, v) return Quat.%s(Quat.fromEuler(angles), v) end
-function Euler.toWorld(angles, v) return Quat.toWorld(Quat.fromEuler(angles), v) end
+function Euler.rightAndUp(angles)
+    local x, y, z = Vec3.new(1, 0, 0), Vec3.new(0, 1, 0), Vec3.new(0, 0, 1)
+    x, y, z = Euler.toLocal(angles, x), Euler.toLocal(angles, y), Euler.toLocal(angles, z)
+    return Vec3.new(x.x, y.x, z.x), Vec3.new(x.y, y.y, z.y)
+end
 """
 REPORT = re.compile(
     r"differs from its reference on tick \d+ of .*: on number channel (\d) \(\w+\) "
@@ -50,7 +54,7 @@ def mismatch(root, name):
 
 
 def test_a_flipped_sign(tmp_path, name):
-    edit(tmp_path, {"turn.x": "(-turn.x)"})
+    edit(tmp_path, {"turn.x": "(-turn.x)", "Vec3.dot(turn, right)": "-Vec3.dot(turn, right)"})
     channel, got, wanted = mismatch(tmp_path, name)
     assert got != wanted
     assert channel == 2 or name == "guidance"  # whose two axes share what they learn

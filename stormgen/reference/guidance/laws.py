@@ -8,7 +8,8 @@ from stormgen.reference.guidance.units import GRAVITY, RATE, STEP, Named
 
 _LEAST_SPEED = 30.0  # m/s toward a point, so that one abeam or behind draws a finite turn to it
 _TINY = 1e-9  # keeps a divisor off zero; in metres and ticks
-_HORIZON = 5.0  # s; augmented PN looks no further ahead
+_HORIZON = 3.0  # s; augmented PN looks no further ahead
+_LONGEST_CORRECTION = 1.25  # s; and takes no longer over a correction
 _CRUISE_LOOKAHEAD = 400.0  # m
 _CRUISE_GAIN = 2.0  # 1/s
 
@@ -92,7 +93,7 @@ class Law:
         left = min(now.time_to_go, _HORIZON)
         lasting = now.target_acceleration * self._augmentation
         meeting = now.sight + now.target_velocity * left + lasting * (left**2 / 2)
-        urgency = self._navigation / (left + 3 * STEP)
+        urgency = self._navigation / (min(left, _LONGEST_CORRECTION) + 3 * STEP)
         return now.error_toward(meeting) * urgency
 
     def _proportional(self, now: Engagement) -> Vector:

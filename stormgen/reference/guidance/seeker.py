@@ -4,7 +4,7 @@ import math
 
 from stormgen.reference.geometry import Attitude, Vector
 from stormgen.reference.guidance.tracker import Tracker
-from stormgen.reference.guidance.units import Named
+from stormgen.reference.guidance.units import STEP, Named
 
 _RADAR_NOISE = 0.02  # of the distance; forgiven before a contact is held against the gate
 
@@ -24,7 +24,15 @@ class Seeker:
         self._last_given = Vector()
         self._on_radar = False
 
-    def update(self, inputs: Named, position: Vector, attitude: Attitude, launched: bool) -> None:
+    def target(self) -> tuple[Vector, Vector, Vector]:
+        """Its position, velocity and acceleration now, which given coordinates may lag."""
+        given = self._params["seeker"] != "radar" and not self._on_radar
+        return self.tracker.ahead(self._params["target_age"] * STEP if given else 0)
+
+    def update(
+        self, inputs: Named, position: Vector, attitude: Attitude | None, launched: bool
+    ) -> None:
+        """Take in one tick. Without an `attitude`, the radar's contacts cannot be placed."""
         params, tracker = self._params, self.tracker
         tracker.predict()
 
@@ -53,9 +61,11 @@ class Seeker:
             self.tracker.correct(fix)
 
     def _contact(
-        self, inputs: Named, position: Vector, attitude: Attitude, *, locked: bool
+        self, inputs: Named, position: Vector, attitude: Attitude | None, *, locked: bool
     ) -> Vector | None:
         """The fresh contact nearest to the track if `locked`, or else nearest to the nose."""
+        if attitude is None:
+            return None
         found = inputs["radar_found"]
         candidates = []
         for slot, present in enumerate(found if isinstance(found, tuple) else (found,)):

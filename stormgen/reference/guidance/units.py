@@ -8,3 +8,7 @@ STEP = 1 / RATE  # s
 GRAVITY = 10.0  # m/s²
 
 Named = Mapping[str, Any]  # parameters or signals
+
+
+def limited(value: float, most: float) -> float:
+    return min(max(value, -most), most)

@@ -58,7 +58,7 @@ def test_nan_is_placed_on_its_output_and_tick(tmp_path):
 
 def test_the_settings_that_it_prints_mend_a_template(tmp_path):
     def flown(overrides):
-        overrides = overrides | {"airframe.fins": "-pitch,yaw"}
+        overrides = overrides | {"airframe.fins": "-pitch,yaw", "find_mounting": False}
         project = Project(tmp_path)
         options = {"scenario": NEAR, "airframe": "trainer", "project": project}
         return prepare("guidance", overrides=overrides, **options)
