@@ -12,7 +12,8 @@ from pathlib import Path
 
 from stormgen.base.errors import StormgenError
 from stormgen.lint import errors_in, lint_script
-from stormgen.project.lookup import scripts_in
+from stormgen.project.discovery import defines_a_callback
+from stormgen.project.patterns import lua_files
 from stormgen.project.project import load_project
 from stormgen.sandbox import check_syntax
 from stormgen.verify.side_by_side import compare
@@ -21,7 +22,7 @@ from stormgen.verify.side_by_side import compare
 def measure(folder: Path) -> None:
     linting = comparing = 0.0
     loaded = refused = 0
-    files = [Path(file).absolute() for file in scripts_in(folder)]
+    files = [file for file in lua_files(folder.absolute()) if defines_a_callback(file.read_bytes())]
     for file in files:
         try:
             script = load_project(file.parent).script(file)

@@ -45,6 +45,12 @@ def test_a_text_is_made_to_suit_the_script(name):
     assert (same.difference, same.ticks > 0, bool(wrong.difference)) == (None, True, True)
 
 
+def test_a_text_that_is_parsed_late_is_made_to_suit_too():
+    late = f"n = n + 1 if n == 5 then debug.log({GET}:match('^<(%d+)>$') + 1) end"
+    source = f"n = 0 function onTick() {late} end"
+    assert compare(source, source.replace("+ 1) end", "+ 2) end")).difference
+
+
 def test_a_reply_is_made_to_suit_the_script():
     source = "function httpReply(_, _, s) if s:match('^T=%d+;$') then debug.log(1) end end"
     assert compare(source, source.replace("log(1)", "log(2)")).difference

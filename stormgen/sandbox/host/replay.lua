@@ -1,7 +1,7 @@
 -- Plays a recorded run to a script, and finds where it departs from the record.
 --
 -- A run is {properties, seed, contrary, limit, events, failure, cut}. Its first event is the top
--- level. `failure` is of its last, or else of `cut`: an event that was stopped, and is not played again.
+-- level. `failure` is of its last, or else of `cut`: an event that was stopped, and is not replayed.
 -- An event has its `callback`, that one's arguments by name, and the `calls` and `outputs` made.
 local game, guard = require "game", require "guard"
 local settings = require "settings"

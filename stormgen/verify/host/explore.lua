@@ -17,6 +17,7 @@ local FIRST_LIMIT, LATER_LIMIT = 2000000, 150000
 
 -- Costs miss callbacks that were cut short, and work on long strings. These bound both.
 local MOST_STEPS, MOST_KILOBYTES_ALLOCATED = 60000000, 2 << 20
+local EARLY_EVENTS = 3 -- of a run, in which most scripts read their properties
 local CONTRARY_EVERY = 3 -- runs; see game.make_contrary
 local REPLY = {} -- the subject of a reply's text, as a label is that of a property's
 local HOPELESS_REPLIES = 3 -- if so many never finish, and none does, the reply is not to blame
@@ -54,7 +55,7 @@ return function(text, options)
     for i = 1, 2 do
       if operands[i].register then
         steering.compared(segment, left, right)
-        if #events <= 3 then properties.compared(run.properties, left, right) end
+        if #events <= EARLY_EVENTS then properties.compared(run.properties, left, right) end
       end
       left, right = right, left
     end
@@ -62,7 +63,7 @@ return function(text, options)
 
   local function on_search(text, pattern, repeats)
     local is_reply = events[#events].callback == "httpReply"
-    local subject = is_reply and REPLY or #events <= 3 and properties.label_of(run.properties, text)
+    local subject = is_reply and REPLY or properties.label_of(run.properties, text, #events <= EARLY_EVENTS)
     if subject then texts.searched(subject, pattern, repeats) end
   end
 

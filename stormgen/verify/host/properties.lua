@@ -14,8 +14,9 @@ return function(values, texts, given, fixed)
   local function invent(label, kind, style)
     if kind == "boolean" then return style == "one" or values.fraction() < 0.5 end
     if kind == "string" then
-      local parsable = values.fraction() < (dying and 0.9 or 0.5) and chosen_count % 4 ~= 0 and texts.invent(label)
-      return parsable or values.text(chosen_count % 2 == 1 and chosen_count // 2 or nil)
+      local by_pattern = values.fraction() < (dying and 0.9 or 0.5) and chosen_count % 4 ~= 0
+      return by_pattern and texts.invent(label)
+        or values.text(chosen_count % 2 == 1 and chosen_count // 2 or nil)
     end
     local hinted = hints[label]
     if hinted and hinted[1] and values.fraction() < 0.7 then return table.remove(hinted, 1) end
@@ -59,14 +60,15 @@ return function(values, texts, given, fixed)
     dying = died
   end
 
-  -- The made-up property that a text most likely came from: one that holds it, or else the last.
-  function properties.label_of(set, text)
+  -- The made-up property that a text most likely came from: one that holds it, or else, if
+  -- `may_guess`, the last one read.
+  function properties.label_of(set, text, may_guess)
     local last
     for i = #set.guessed, math.max(#set.guessed - MOST_TRACED, 1), -1 do
       local guess = set.guessed[i]
       if type(guess.value) == "string" then
-        if string.find(guess.value, text, 1, true) then return guess.label end
-        last = last or guess.label
+        if (may_guess or text ~= "") and string.find(guess.value, text, 1, true) then return guess.label end
+        last = last or may_guess and guess.label
       end
     end
     return last

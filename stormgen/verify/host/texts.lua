@@ -13,7 +13,8 @@ local choices = setmetatable({}, {__index = function(known, class)
   local digits, others = {}, {}
   for _, character in ipairs(characters) do
     local is_valid, found = pcall(find, character, "^" .. class)
-    if is_valid and found then table.insert(find(DIGITS, character, 1, true) and digits or others, character) end
+    local group = find(DIGITS, character, 1, true) and digits or others
+    if is_valid and found then table.insert(group, character) end
   end
   known[class] = digits[1] and digits or others
   return known[class]
