@@ -1,7 +1,7 @@
 """Keeping the locals of other files from a module that is required as an expression.
 
-In the joined text such a module is a function, and would capture any local that is declared above
-it. It may see only those of the files that it pastes itself. The others are renamed where needed.
+In the joined text such a module would capture any local that is declared above it. It may see only
+those of the files that it pastes itself. The others are renamed where needed.
 """
 
 from collections.abc import Iterator, Mapping
@@ -10,8 +10,7 @@ from stormgen.base.source import Source
 from stormgen.linker.join import loader_of
 from stormgen.linker.modules import Modules
 from stormgen.linker.scan import parse_by_token
-from stormgen.lua.lexer import Token
-from stormgen.lua.nodes import Expr, Function, Local, Name, Symbol
+from stormgen.lua.nodes import Expr, Function, Local, Name
 from stormgen.lua.queries import assigned, symbols_of
 from stormgen.lua.walk import expressions, functions
 
@@ -22,15 +21,15 @@ def without_captures(program: Source, modules: Modules) -> Source:
     local_names = set[str]().union(*(scan.locals for scan in scans))
     if not modules.valued or all(local_names.isdisjoint(scan.globals) for scan in scans):
         return program
-    visible = {
-        loader_of(modules.files[path]): {
-            modules.files[each].source.place(0).file
-            for each in modules.pasted_with([path], in_functions=True)
+    visible = {}
+    for path in modules.valued:
+        pasted = (modules.files[each] for each in modules.pasted_with([path], in_functions=True))
+        visible[modules.files[path].source.place(0).file] = {
+            file.source.place(0).file for file in pasted
         }
-        for path in modules.valued
-    }
+    loaders = {loader_of(file) for file in modules.files.values()}
     # A renamed local may have hidden an earlier one of the same name, which is then captured.
-    while renames := sorted(_renames(program, visible)):
+    while renames := sorted(_renames(program, visible, loaders)):
         pieces: list[bytes] = []
         position = 0
         for offset, suffix in renames:
@@ -40,25 +39,37 @@ def without_captures(program: Source, modules: Modules) -> Source:
     return program
 
 
-def _renames(program: Source, visible: Mapping[str, set[str]]) -> Iterator[tuple[int, str]]:
+def _renames(
+    program: Source, visible: Mapping[str, set[str]], loaders: set[str]
+) -> Iterator[tuple[int, str]]:
     """Where to add what to the names of captured locals, everywhere but in their captors.
 
-    `visible` gives, by the name of a module's function, the files whose locals it may see.
+    `visible` gives, for the file of each such module, the files whose locals it may see. `loaders`
+    are the names of the functions that hold modules.
     """
     chunk, tokens = parse_by_token(program.text)
-    declared_at: dict[Symbol, Token] = {}
-    captures: set[Name] = set()
+    declared_at = {
+        symbol: tokens[stmt.line]
+        for function in functions(chunk)
+        for stmt in function.body
+        if isinstance(stmt, Local)
+        for symbol in symbols_of(stmt.targets)
+    }
+
+    def is_hidden(name: Name, user: Expr) -> bool:
+        """Whether the file that has `user` in it may not see this name's local."""
+        declaration = declared_at.get(name.symbol)
+        files = visible.get(program.place(tokens[user.line].line).file)
+        if not declaration or not files or name.symbol.name == "_ENV":
+            return False
+        return program.place(declaration.line).file not in files
+
+    captures = {name for name in _names_in(chunk) if is_hidden(name, name)}
+    # What a module pastes is part of it.
     for stmt in chunk.body:
-        if isinstance(stmt, Local):
-            declared_at |= dict.fromkeys(symbols_of(stmt.targets), tokens[stmt.line])
-        elif (loader := assigned(stmt)) and loader.name in visible:
-            captures.update(
-                name
-                for name in _names_in(stmt.exprs[0])
-                if name.symbol in declared_at
-                and name.symbol.name != "_ENV"
-                and program.place(declared_at[name.symbol].line).file not in visible[loader.name]
-            )
+        if (variable := assigned(stmt)) and variable.name in loaders:
+            [loader] = stmt.exprs
+            captures.update(name for name in _names_in(loader) if is_hidden(name, loader))
     captured = set(symbols_of(captures))
     for name in _names_in(chunk):
         if name.symbol in captured and name not in captures:

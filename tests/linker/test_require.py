@@ -144,6 +144,7 @@ def test_a_statement_in_a_function_is_pasted_in_place(load, main, page, expected
         'local gain = 2 require("empty") local m = require("m")',
         'local gain = 1 local gain = 2 function f() return require("m") end local m = f()',
         'local gain function gain() end gain = 2 local m = require("m")',
+        'local gain = 2 require("m") local m = require("m")',
         'require("has_local") local m = require("m")',
         'require("requires_it")',
         'local gain = 2 local m = require("passes_it_on")',
@@ -159,6 +160,15 @@ def test_a_module_sees_only_its_own_and_its_pasted_files_locals(load, main):
         "passes_it_on.lua": 'local gain = 3 return require("m")',
     }
     assert logs(load(files)) == [2, 100]
+
+
+def test_what_a_module_pastes_sees_no_more_than_the_module(load):
+    files = {
+        "main.lua": 'local gain = 2 debug.log(require("m"))',
+        "m.lua": 'local own = 3 require("part") return gain',
+        "part.lua": "gain = (gain or 100) + own",
+    }
+    assert logs(load(files)) == [103]
 
 
 def test_a_pasted_files_local_is_not_hidden_from_a_module_by_the_scripts_own(load):
