@@ -88,12 +88,12 @@ class Modules:
 
     def _require(self, chain: tuple[_Step, ...], is_statement: bool) -> Path | None:
         """The file that the chain's last step brings in; None if it is missing or ends a cycle."""
-        requirer, place, name = chain[-1]
+        requirer, _, name = chain[-1]
         path = self._search.find(name, requirer)
         if path is None and name in LIBRARIES:  # as in Lua, require("math") gives the library
             path = Path(name)
             if path not in self.files:
-                self._add(path, Source(f"return {name}".encode(), (place[:2],)), chain)
+                self._add(path, Source.of(f"return {name}".encode(), f"the game's {name}"), chain)
         if path is None:
             hint = self._search.advice(name, requirer)
             self.missing.append(_chain_error(f"cannot find the module '{name}'", chain, hint))

@@ -211,6 +211,11 @@ def test_the_games_own_libraries_may_be_required(load):
     assert len(source.files) == 1
 
 
+def test_a_required_library_neither_hides_locals_nor_is_hidden_by_one(load):
+    main = 'require("units") local math = 1 debug.log(require("math").abs(-KNOT) + math)'
+    assert logs(load({"main.lua": main, "units.lua": "local KNOT = 2"})) == [3]
+
+
 def test_modules_nest_and_see_the_locals_of_pasted_files(load):
     files = {
         "main.lua": 'require("units") local a = require("lib.a") debug.log(a) debug.log(loads)',
