@@ -66,6 +66,7 @@ def tuning_as_json(tuned: Tuned) -> str:
         "before": tuned.before.summary() | {"gains": {g.name: g.value for g in tuned.gains}},
         "after": tuned.after.summary() | {"gains": tuned.values},
         "better": tuned.better,
+        "diagnoses": [fault._asdict() for fault in tuned.faults],
     }
     return json.dumps(document, indent=2)
 
@@ -83,7 +84,8 @@ def describe_tuning(tuned: Tuned) -> str:
         "On shots that the search did not see:\n" + table(headers, scores),
         *(_to_keep(tuned) if tuned.better else ["That is no better: keep the gains you have."]),
     ]
-    if tuned.after.hit_rate < 0.5:
+    parts += map(str, tuned.faults)
+    if tuned.after.hit_rate < 0.5 and not tuned.faults:
         parts.append("Most shots still miss. `stormgen sim` looks for mistakes that no gain mends.")
     return "\n\n".join(parts)
 

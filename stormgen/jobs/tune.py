@@ -9,6 +9,7 @@ from typing import Any
 from stormgen.jobs.sim import prepare
 from stormgen.project.project import Project, load_project
 from stormgen.sim.engine.batch import Progress, workers_for
+from stormgen.sim.engine.plant import Diagnosis
 from stormgen.sim.engine.results import Results
 from stormgen.sim.engine.setup import SHOTS, Setup
 from stormgen.sim.tuning.gains import Gain, gains_of, rewired
@@ -30,6 +31,7 @@ class Tuned:
     before: Results
     after: Results
     generations: int  # fewer than were asked for if the time ran out
+    faults: tuple[Diagnosis, ...] = ()  # of the vehicle, which no gain mends
 
     @property
     def better(self) -> bool:
@@ -79,4 +81,5 @@ def tune_script(
             script = replace(setup.script, wiring=rewired(setup.script.wiring, chosen, values))
             tuned = replace(setup, script=script, pasted=setup.text)
         after = tuned.fly_on(pool, range(shots))
-    return Tuned(setup, tuple(chosen), values, before, after, done)
+    faults = tuned.conditions.plant.vehicle_faults(tuned.conditions, after, tuned.refly)
+    return Tuned(setup, tuple(chosen), values, before, after, done, tuple(faults))

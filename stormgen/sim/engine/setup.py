@@ -59,6 +59,10 @@ class Setup:
         entry = Entry(self.script.source, self.script.wiring) if few else self.entry()
         return fly_entries([entry], self.conditions, shots, pool, progress)[0]
 
+    def refly(self, conditions: Conditions, shots: Sequence[int]) -> Results:
+        """Fly a few shots in other conditions, as an experiment."""
+        return fly_entries([self.entry()], conditions, shots, Workers(1))[0]
+
     def trace(self, shots: Sequence[int] = (0,)) -> list[Flight]:
         """The shots with these numbers, exactly as `fly` flies them, with every tick kept."""
         return fly_traced(Entry(self.script.source, self.script.wiring), self.conditions, shots)

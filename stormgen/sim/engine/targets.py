@@ -129,6 +129,7 @@ class Fixes(Lockstep):
     def __init__(self, draws: Draws, *, with_velocity: bool = False) -> None:
         self._interval = draws.whole("fix_interval")
         self._age = draws.whole("fix_age")
+        self._aged = bool(self._age.any())
         self._size = draws["fix_noise"]
         self._offset = level(draws.angle("fix_error_bearing")) * draws["fix_error"]
         self._with_velocity = with_velocity
@@ -137,10 +138,13 @@ class Fixes(Lockstep):
         self._noisy = draws.scenario.spans()["fix_noise"][1] > 0
         self._dropouts = Dropouts(draws)
 
-    def read(self, tick: int, targets: Targets) -> Array:
-        """Three rows of position, three of velocity, and a 1. All are 0 in a dropout."""
+    def read(self, tick: int, targets: Targets, position: Array) -> Array:
+        """Three rows of position, three of velocity, and a 1. All are 0 in a dropout.
+
+        `position` is where the targets are now, which takes a while to work out again.
+        """
         latest = np.ones_like(self._held)
-        latest[:3] = targets.at(tick - self._age) + self._offset
+        latest[:3] = (targets.at(tick - self._age) if self._aged else position) + self._offset
         if self._noisy:
             latest[:3] += self._noise.take(3) * self._size
         latest[3:6] = targets.velocity_at(tick - self._age) if self._with_velocity else 0

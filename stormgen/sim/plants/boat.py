@@ -59,7 +59,7 @@ class Boat(Chaser):
 
     def read(self, tick: int) -> Signals:
         east, _, north = self._position
-        target_x, _, target_z = self._fixes.read(tick, self._targets)[:3]
+        target_x, _, target_z = self._fixes.read(tick, self._targets, self._target)[:3]
         readings = east, north, compass(self._heading), target_x, target_z
         return dict(zip(self.inputs, readings, strict=True))
 

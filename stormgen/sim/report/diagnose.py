@@ -1,14 +1,12 @@
 """Naming the common mistakes, from a batch's results and from a few experiments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from stormgen.base.workers import Workers
-from stormgen.sim.engine.batch import fly_entries
 from stormgen.sim.engine.flight import fly_traced
 from stormgen.sim.engine.lockstep import DT
-from stormgen.sim.engine.plant import COMMON, Conditions, Diagnosis
+from stormgen.sim.engine.plant import COMMON, Diagnosis
 from stormgen.sim.engine.results import HEADINGS, Results
 from stormgen.sim.engine.setup import Setup
 from stormgen.sim.engine.signal_path import controls_of
@@ -24,11 +22,7 @@ _OSCILLATING = 1.5  # reversals a second
 
 def diagnose(setup: Setup, results: Results, workers: int | None = None) -> list[Diagnosis]:
     """What is wrong with a script that had these results, the most basic fault first."""
-    conditions, plant = setup.conditions, setup.conditions.plant
-
-    def refly(changed: Conditions, shots: Sequence[int]) -> Results:
-        return fly_entries([setup.entry()], changed, shots, Workers(1))[0]
-
+    conditions, plant, refly = setup.conditions, setup.conditions.plant, setup.refly
     vehicle = plant.vehicle_faults(conditions, results, refly)
     found = [*vehicle, *_not_finite(setup, results)]
     if not results.steered.any():

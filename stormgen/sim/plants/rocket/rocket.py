@@ -113,7 +113,7 @@ class Rocket(Chaser):
         body = self.body
         signals = read_sensors(body, self._wanted)
         if self._wants(_FIX):
-            fix = self._fixes.read(tick, self._targets)
+            fix = self._fixes.read(tick, self._targets, self._target)
             values = *fix[:3], *fix[:6], *fix[3:6] * DT, fix[6] > 0
             signals.update(zip(_FIX, values, strict=True))
         if "launch" in self._wanted:
