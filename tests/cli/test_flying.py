@@ -64,6 +64,15 @@ def test_a_batch_as_text_and_as_json(root):
     assert sum(part["shots"] for part in batch["by_heading"].values()) == 8
 
 
+def test_a_rocket_of_parts_has_its_figures_and_its_faults(root):
+    line = "sim pursuit --set airframe.parts=booster,fuel*5,fins,battery --scenario near --shot 0"
+    text = run(f"{line} --report tumbling.html").stdout
+    assert re.search(r"mass +45\n.*top speed.*burn time.*range.*it tumbles.*Shot 0", text, re.S)
+    assert 'parts: ["booster", "fuel*5", "fins", "battery"]' in text and "\nunstable: " in text
+    assert "mass 45; top speed" in (root / "tumbling.html").read_text("utf-8")
+    assert json.loads(run(f"{line} --format json").stdout)["vehicle"]["mass"] == [45, 45]
+
+
 def test_the_worst_shot_can_be_flown_again_and_points_to_the_rotation():
     line = f"sim backward.lua {NEAR}"
     batch = json.loads(run(f"{line} --shots 8 --format json").stdout)
@@ -122,4 +131,4 @@ def test_the_manuals_project_files_can_be_flown(root):
     write(root, {"stormgen.toml": "\n".join(tables), "src/rocket.lua": ROCKET})
     project = Project(root)
     setups = [prepare(name, project=project) for name in project.names]
-    assert [setup.conditions.airframe_name for setup in setups] == ["mixed", "dart"]
+    assert [setup.conditions.airframe_name for setup in setups] == ["rockets", "dart"]

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 
 from stormgen.jobs.sim import prepare
 from stormgen.project.project import Project
-from stormgen.sim.plants.rocket.assume import USUAL_GAINS
 from tests.flights import conditions_for
 from tests.projects import at, failure, write
 from tests.sim.rockets import ROCKET, holding, own
@@ -17,7 +16,8 @@ def gains(setup):
 
 def test_a_script_that_writes_its_rates_gets_two_pid_blocks(tmp_path):
     setup = own(tmp_path)
-    assert gains(setup) == [USUAL_GAINS] * 2
+    assert gains(setup) == [(0.5, 0.05, 1)] * 2
+    assert gains(own(tmp_path, airframe="rockets")) == [(0.4, 0.17, 1.5)] * 2
     assert setup.script.notes[:2] == (
         "assumed inputs: 1-3 position, 4-6 euler, 7-9 target, 10-12 angular",
         "assumed outputs: 1 yaw, 2 pitch",
@@ -58,6 +58,7 @@ outputs = { yaw = 9, yaw_rate = 11 }
         (holding("input.getNumber(25)", 0), {}, "reads number 25, which nothing feeds"),
         (holding("input.getBool(3) and 1 or 0", 0), {}, "--set inputs.launch.channel=3"),
         ("function onTick() output.setNumber(7, 1) end", {}, "writes number 7, which nothing"),
+        (holding(0, 0), {"scenario.at_launch": {"mode": 2}}, "no effect on 'mode'"),
         (holding(0, 0), {"inputs.sped": 20}, "did you mean 'speed'?"),
     ],
 )
@@ -90,6 +91,31 @@ def test_a_project_has_its_own_airframes_and_scenarios(tmp_path):
         1,
         6,
     )
+
+
+@pytest.mark.parametrize(
+    ("overrides", "airframe", "farthest"),
+    [
+        ({}, "rockets", 2000),
+        ({"airframe.delay": 3, "airframe.fins": "any"}, "rockets", 2000),
+        ({"airframe.parts": "booster,fins,fuel*3"}, "rockets", 2000),
+        ({"airframe.top_speed": 250}, "mixed", 3000),
+    ],
+)
+def test_the_default_is_the_mixed_set_of_parts_unless_a_key_is_an_invented_airframes(
+    tmp_path, overrides, airframe, farthest
+):
+    conditions = prepare("guidance", project=Project(tmp_path), overrides=overrides).conditions
+    assert (conditions.airframe_name, conditions.scenario.target_distance[1]) == (
+        airframe,
+        farthest,
+    )
+
+
+def test_a_wrong_part_is_placed_in_the_project_file(tmp_path):
+    write(tmp_path, {"stormgen.toml": f'{PROJECT}[airframes.b]\nburn_rate = 1\nparts = ["boster"]'})
+    error = failure(prepare, "mine", project=Project(tmp_path))
+    assert at(error) == ("stormgen.toml", 14) and "did you mean 'booster'?" in str(error)
 
 
 def test_an_airframe_or_a_scenario_can_start_from_a_built_in_one(tmp_path):

@@ -3,4 +3,4 @@
 from stormgen.sim.plants.rocket.invented import InventedRocket
 from stormgen.sim.plants.rocket.parts.plant import PartsRocket
 
-MODELS = (InventedRocket, PartsRocket)
+MODELS = (PartsRocket, InventedRocket)

@@ -13,8 +13,6 @@ from stormgen.sim.engine.plant import Gains, Plant
 from stormgen.sim.engine.signal_path import controls_of
 from stormgen.sim.plants.rocket.probe import Probe, probe
 
-USUAL_GAINS: Gains = (0.5, 0.05, 1.0)  # per tick; what suits a rate command on `mixed`
-
 # A physics sensor with the target written over its velocity, unless the target is elsewhere.
 _VECTORS = (("position", 1), ("euler", 4), ("target", 7), ("velocity", 7), ("angular", 10))
 _GAUGES = ("speed", "angular_speed", "tilt_z", "tilt_x", "compass")
@@ -32,11 +30,13 @@ _FINS = (Signal("yaw", 1), Signal("pitch", 2))
 _RATES = (Signal("yaw_rate", 3), Signal("pitch_rate", 4))
 
 
-def assume_wiring(script: Script, pid: Gains | bool | None, plant: type[Plant]) -> Script:
+def assume_wiring(
+    script: Script, pid: Gains | bool | None, plant: type[Plant], usual_gains: Gains
+) -> Script:
     """A player's rocket script with the guidance channels wherever it declares nothing else.
 
     `pid` gives the gains of two PID blocks, or says whether there are any. With None they are
-    there if the script is seen to write its turn rates.
+    there, with `usual_gains`, if the script is seen to write its turn rates.
     """
     declared = script.wiring
     usual = _INPUTS
@@ -52,12 +52,12 @@ def assume_wiring(script: Script, pid: Gains | bool | None, plant: type[Plant]) 
         pid = True
         notes.append(
             "the script writes its turn rates, so two PID blocks are assumed, with "
-            f"--pid {' '.join(f'{gain:g}' for gain in USUAL_GAINS)}; use --no-pid if it has none"
+            f"--pid {' '.join(f'{gain:g}' for gain in usual_gains)}; use --no-pid if it has none"
         )
     if pid is False:
         wiring = replace(wiring, pid_blocks=())
     elif pid:
-        wiring = _with_blocks(wiring, USUAL_GAINS if pid is True else pid)
+        wiring = _with_blocks(wiring, usual_gains if pid is True else pid)
     return replace(script, wiring=wiring, notes=(*script.notes, *notes))
 
 

@@ -144,6 +144,7 @@ class InventedRocket(Rocket):
     airframe_type = InventedAirframe
     airframes = _AIRFRAMES
     body_type = InventedBody
+    block_gains = (0.5, 0.05, 1.0)
     shown = (*Rocket.shown, "top_speed", "turn_rate", "rate_lag", "delay")
 
     @staticmethod

@@ -76,10 +76,13 @@ class Rocket(Chaser):
     draw_paths = staticmethod(draw_paths)
 
     body_type: ClassVar[type[Body]]
+    block_gains: ClassVar[Gains]  # per tick, that suit a rate command on its default airframe
 
     @classmethod
     def wired(cls, script: Script, pid: Gains | bool | None) -> Script:
-        return super().wired(script, pid) if script.template else assume_wiring(script, pid, cls)
+        if script.template:
+            return super().wired(script, pid)
+        return assume_wiring(script, pid, cls, cls.block_gains)
 
     @classmethod
     def mountings(cls, draws: Draws) -> Sequence[Mounting | None]:

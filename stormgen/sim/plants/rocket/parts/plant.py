@@ -29,6 +29,7 @@ class PartsRocket(Rocket):
     mark = origin = "parts"
     caveat = "Its forces follow the game's published laws, but it was not tested in the game."
     body_type = PartsBody
+    block_gains = (0.4, 0.17, 1.5)
     shown = (*Rocket.shown, "wind", "burn_rate", "fin_angle", "delay")
     turnable = Scenario(Rocket.turnable, wind=0)
     control_label = "share of full fin"
