@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
-from msgspec import structs
+from msgspec import structs, to_builtins
 
 from stormgen.base.conversion import Where, convert
 from stormgen.base.errors import Place, StormgenError, suggest
@@ -58,7 +58,8 @@ def conditions_of(
         default = next(iter(_tables(kind, usual)))
         choice = getattr(script, kind) or default if given is None else given
         if not isinstance(choice, str):
-            return "custom", _read(kind, dict(choice), built_in, lambda *_: None, kind)
+            plain = to_builtins(dict(choice), enc_hook=_without_numpy)
+            return "custom", _read(kind, plain, built_in, lambda *_: None, kind)
         return choice, _find(
             kind, choice, known, None if given else project.place(script.name, kind)
         )
@@ -146,6 +147,11 @@ def _tables(kind: str, plant: type[Plant]) -> Mapping[str, Table]:
 
 def _keys(kind: str, plant: type[Plant]) -> tuple[str, ...]:
     return _type(kind, plant).__struct_fields__
+
+
+def _without_numpy(value: Any) -> Any:
+    """A sweep in Python gives numpy's numbers. Anything else is left to be refused, as text."""
+    return value.tolist() if hasattr(value, "tolist") else repr(value)
 
 
 def _only(table: Table, keys: Collection[str]) -> Table:

@@ -1,10 +1,12 @@
 """Getting a script ready to fly: assumed wiring, channel maps, and the project's own settings."""
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from stormgen.jobs.sim import prepare
 from stormgen.project.project import Project
+from stormgen.sim.engine.settings import Airframe
 from tests.flights import conditions_for
 from tests.projects import at, failure, write
 from tests.sim.rockets import ROCKET, holding, own
@@ -110,6 +112,12 @@ def test_the_default_is_the_mixed_set_of_parts_unless_a_key_is_an_invented_airfr
         airframe,
         farthest,
     )
+
+
+def test_a_sweep_may_give_numpy_numbers():
+    airframe = Airframe(top_speed=np.float64(250), delay=np.arange(2, 4))
+    typed = conditions_for(airframe=airframe).airframe
+    assert (typed.top_speed, typed.delay) == (250, (2, 3))
 
 
 def test_a_wrong_part_is_placed_in_the_project_file(tmp_path):

@@ -19,7 +19,7 @@ from stormgen.sim.plants.rocket.parts.survey import SHOTS, turns
 _SOUND_MARGIN = 1.0  # blocks of stability that a cure aims for
 _MOST_ADDED = 8  # tail fin sections, in a cure
 _RESERVE = 1.15  # times the range that was needed
-_REFLOWN = 32  # of the shots that burnt out
+_REFLOWN = 32  # of the shots that missed
 _TRIED = 8  # of those that stalled
 _STEADIER_BY = (1, 2.5, 4)  # blocks
 _STALLED = 0.2  # share of a flight spent in a stall that makes it count
@@ -34,11 +34,8 @@ def layout_faults(conditions: Conditions, results: Results, refly: Refly) -> lis
             f"the rocket tumbles: its fins and hull balance {abs(margin):.1f} blocks ahead of its "
             "centre of mass, and must balance behind it"
         )
-        return [
-            Diagnosis(
-                "unstable", message, _changes(layout, _steadier(layout, speed, _SOUND_MARGIN))
-            )
-        ]
+        cure = _changes(layout, _steadier(layout, speed, _SOUND_MARGIN))
+        return [Diagnosis("unstable", message, cure)]
     return [*_short_of_fuel(conditions, results, refly)] if draws.airframe.runs_out else []
 
 
@@ -81,10 +78,9 @@ def with_endless_fuel(conditions: Conditions) -> Conditions:
 
 def _longer_range(layout: Layout, burn_rate: float, damping: float, distance: float) -> str:
     fuel = "medium-fuel" if layout.parts[0].width > 1 else "fuel"
-    # Behind any reversed fins that end the row, so that those stay at the front.
-    at = len(
-        [*takewhile(lambda name: not name.startswith(REVERSED), layout.names)][: len(layout.tank)]
-    )
+    # Behind any reversed fins in the row of fuel, so that those stay at the front.
+    tank = layout.names[: len(layout.tank)]
+    at = len([*takewhile(lambda name: not name.startswith(REVERSED), tank)])
     longer = (layout.inserted(at, [fuel] * more) for more in count(1))
     for cured in takewhile(lambda each: each.length < MOST_BLOCKS, longer):
         flight = performance(cured, burn_rate, damping)
