@@ -79,7 +79,7 @@ def build_script(
     require_clean(findings)
     if not (script.template or script.plant):
         verified = _Verified(minified_alone(script))
-    elif _has_own_reference(script):
+    elif script.plant_file or _has_own_reference(script):
         begin_slow_work()
         verified = _verify(script)
     else:
@@ -128,7 +128,8 @@ def _verify(script: Script) -> _Verified:
     check_syntax(script.source)
     runs = verification_runs(script)
     minify = partial(minify_script, script, [*runs.values()])
-    minified = remembered(Minified, minify, script.digest, [*runs])
+    # The digest decides a built-in plant's flights, but not those of a player's own.
+    minified = remembered(Minified, minify, script.digest, runs if script.plant_file else [*runs])
     try:
         agreement = compare_with_reference(script, runs, minified.text)
     except ScriptError:
@@ -139,4 +140,4 @@ def _verify(script: Script) -> _Verified:
 def dependencies(script: Script) -> list[Path]:
     """Every file that the script's build reads, besides the project file."""
     reference = reference_file(script.template) if script.template else None
-    return [*script.source.files, *([reference] if reference else [])]
+    return [*script.source.files, *filter(None, (reference, script.plant_file))]

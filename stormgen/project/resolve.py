@@ -1,6 +1,7 @@
 """From one script's settings to a `Script`: its parameters, its wiring and its whole Lua."""
 
 import os
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
@@ -46,6 +47,11 @@ def resolve_script(
             hint = "set its value in params, and list it in tunable to get its property block"
             raise StormgenError(message, where("properties", label), hint)
         blocks[label] = Property(label, default)
+    if settings.plant:
+        script = _with_plant(script, settings.plant, around.root, partial(where, "plant"))
+    elif (template := script.template) and template.plant:
+        in_manifest = partial(template.file.place, "plant")
+        script = _with_plant(script, template.plant, template.folder, in_manifest)
     return replace(
         script,
         wiring=replace(script.wiring, properties=tuple(blocks.values())),
@@ -53,8 +59,6 @@ def resolve_script(
         hit_rate=settings.hit_rate,
         airframe=settings.airframe,
         scenario=settings.scenario,
-        plant=settings.plant or script.plant,
-        plant_place=where("plant") if settings.plant else script.plant_place,
         screen=None if settings.screen is None else parse_screen(settings.screen, where("screen")),
         severities={**around.severities, **settings.rules},
         into=resolve_bindings(around.root, settings, where),
@@ -69,6 +73,13 @@ def resolve_bindings(root: Path, settings: ScriptSettings, where: Where) -> tupl
         Binding(typed_path(root, table.file, place), tuple(table.blocks), place)
         for table, place in zip(tables, places, strict=True)
     )
+
+
+def _with_plant(script: Script, plant: str, folder: Path, where: Where) -> Script:
+    """A plant that names a Python file is the player's own, and is looked for from `folder`."""
+    own = re.fullmatch(r"(.*\.py)\s*(:[^:]*)?", plant.strip(), re.IGNORECASE | re.DOTALL)
+    file = typed_path(folder, own[1], where) if own else None
+    return replace(script, plant=plant, plant_file=file, plant_place=where())
 
 
 def _from_source(around: Surroundings, name: str, settings: ScriptSettings, where: Where) -> Script:
@@ -158,7 +169,5 @@ def _from_template(
         replace(wiring, properties=tuple(tunable.values())),
         params,
         template,
-        plant=template.plant,
-        plant_place=template.file.place("plant"),
         notes=(*idle, *rule_notes(template, params), *channels.notes),
     )

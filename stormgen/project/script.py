@@ -46,7 +46,8 @@ class Script:
     hit_rate: float | None = None  # the share of shots, 0 to 1, that `check` requires to hit
     airframe: str | None = None  # a name of the project's or a built-in one
     scenario: str | None = None  # likewise
-    plant: str | None = None  # the name of the simulator's model that it steers
+    plant: str | None = None  # the simulator's model that it steers: a name, or "FILE.py:Class"
+    plant_file: Path | None = None  # that file, which need not exist
     plant_place: Place | None = None  # where that name was typed
     notes: tuple[str, ...] = ()  # settings that were given and have no effect
     screen: Screen | None = None  # the monitor that it draws on
