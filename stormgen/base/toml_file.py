@@ -147,4 +147,6 @@ def spelt(value: Any) -> str:
     """A value as it is typed in stormgen.toml."""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, list):
+        return f"[{', '.join(map(spelt, value))}]"
     return f'"{value}"' if isinstance(value, str) else str(value).removesuffix(".0")

@@ -9,7 +9,7 @@ from stormgen.base.files import shown
 from stormgen.base.toml_file import spelt
 from stormgen.cli.tables import table
 from stormgen.jobs.size import FeatureSize, Size
-from stormgen.templating.catalog import BUILT_IN
+from stormgen.linker.library import BUILT_IN
 
 _FUNCTIONS_SHOWN = 10
 _SCRIPTS_IN_DETAIL = 10  # a longer report has only its summary

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
 from stormgen.linker.editor import VS_CODE_SETTINGS, EditorSettings, settings_for
+from stormgen.linker.library import BUILT_IN, EDITOR_FOLDER, LIBRARY, OWN_LIBRARY, stands_in_for
 
 LIBRARIES_FOLDER = "_build/libs"  # where LifeBoatAPI, and `stormgen libraries`, clone libraries
 _OUTERMOST_MARKS = ("stormgen.toml", ".git")
@@ -40,9 +41,16 @@ class ModuleSearch:
         return self.found[name, requirer]
 
     def _search(self, name: str, requirer: Path) -> Path | None:
+        found = self._first_in(self._folders(requirer), name, requirer)
+        if found and requirer.parent == LIBRARY and self._home.parent != BUILT_IN:
+            own = self._first_in(self._project_folders(), name, requirer)
+            return own if own and stands_in_for(own, found) else found
+        return found
+
+    def _first_in(self, folders: Iterable[Path], name: str, requirer: Path) -> Path | None:
         itself = None
         candidates = [spelling.split("/") for spelling in spellings(name)]
-        for folder in self._folders(requirer):
+        for folder in folders:
             for parts in candidates:
                 if (found := self._below(folder, parts)) and os.path.isfile(found):
                     if (path := self._real(found)) != requirer:
@@ -59,16 +67,22 @@ class ModuleSearch:
 
     def advice(self, name: str, requirer: Path) -> str:
         """What to do about a module that `find` cannot find."""
-        folders = ", ".join(dict.fromkeys(shown(folder) for folder in self._folders(requirer)))
+        folders = ", ".join(dict.fromkeys(map(shown, (requirer.parent, *self._project_folders()))))
+        modules = ", ".join(sorted(file.stem for file in LIBRARY.glob("*.lua")))
         return (
             f"none of {', '.join(spellings(name))} is in {folders}. If it is in a git library, "
             "run `stormgen libraries` to clone that; otherwise check the name, or add its folder "
-            "to library_paths in stormgen.toml"
+            f"to library_paths in stormgen.toml. The built-in modules are {modules}"
         )
 
     def _folders(self, requirer: Path) -> Iterator[Path]:
-        """Where to look, in order. Editor settings are read only if the search gets that far."""
+        """Where to look, in order."""
         yield requirer.parent
+        yield from self._project_folders()
+        yield LIBRARY
+
+    def _project_folders(self) -> Iterator[Path]:
+        """Editor settings are read only if the search gets that far."""
         yield self._home
         yield from self._first_paths
         yield from self._roots
@@ -78,7 +92,9 @@ class ModuleSearch:
         # A LifeBoatAPI project inside a repository often has its .vscode ignored by git.
         yield from (up for up in self._home.parents if any(map(up.is_relative_to, self._roots)))
         for settings in self._editor_settings:
-            yield from (self._on_this_machine(path, settings) for path in settings.lua_paths())
+            paths = (path for path in settings.lua_paths() if EDITOR_FOLDER not in _parts(path))
+            yield from (self._on_this_machine(path, settings) for path in paths)
+        yield from (root / OWN_LIBRARY for root in self._roots if (root / OWN_LIBRARY).is_dir())
 
     @cached_property
     def _roots(self) -> list[Path]:

@@ -45,6 +45,22 @@ def source_of(content: bytes, file: str) -> Source:
     return Source.of(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), file)
 
 
+def as_lua(value: Any) -> str:
+    """A parameter's value, on one line.
+
+    Text has all but its plainest bytes escaped, so that it is text wherever it lands: it can close
+    no comment, and holds no placeholder, section mark or require.
+    """
+    if isinstance(value, list | tuple):
+        return f"{{{', '.join(map(as_lua, value))}}}"
+    if not isinstance(value, str):
+        return literal(value)
+    quote = min("\"'", key=value.count)
+    text = value.encode("utf-8", "surrogateescape").decode("latin-1")
+    escaped = re.sub(rf"(?a)[^\w .,:/%+\"']|{quote}", lambda byte: f"\\{ord(byte[0]):03}", text)
+    return quote + escaped + quote
+
+
 def fill_placeholders(source: Source, params: Mapping[str, Any]) -> Source:
     """Replace each string that is exactly `"$$name"` with the value of that parameter."""
 
@@ -62,7 +78,7 @@ def fill_placeholders(source: Source, params: Mapping[str, Any]) -> Source:
                 + f"give it one with --set {name}=VALUE or in the script's params; "
                 + f'for the text itself, write "$".."${name}"',
             )
-        value = literal(params[name]).encode()
+        value = as_lua(params[name]).encode()
         return value if isinstance(params[name], str) else b"(" + value + b")"
 
     if b"$$" not in source.text:

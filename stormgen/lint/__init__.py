@@ -5,7 +5,7 @@ The rules are imported as they are used, because a cached result needs only `Fin
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from stormgen.base.game import TICKS_PER_SECOND
@@ -61,7 +61,7 @@ def lint_script(script: Script) -> list[Finding]:
     source, properties = script.source, script.properties
     explainer = Explainer(source, properties)
     random_runs = RandomRuns(explainer)
-    texts = [value.encode() for value in script.params.values() if isinstance(value, str)]
+    texts = [*_texts_in([*script.params.values()])]
     findings = read_for_faults(source, properties, texts, script.screen)
     is_new = _repeat_filter(findings)
     findings += filter(is_new, findings_at_rest(explainer, _FULL_REST))
@@ -107,3 +107,11 @@ def _repeat_filter(read: list[Finding]) -> Callable[[Finding], bool]:
         if finding.severity == "error" or finding.rule == "channel-range"
     }
     return lambda finding: first.setdefault(key(finding), finding) is finding
+
+
+def _texts_in(value: object) -> Iterator[bytes]:
+    if isinstance(value, str):
+        yield value.encode()
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts_in(item)

@@ -19,7 +19,7 @@ from stormgen.base.outputs import require_file_name
 from stormgen.base.rules import RULES, Level
 from stormgen.base.toml_file import TomlFile
 from stormgen.project.patterns import is_pattern
-from stormgen.templating.manifest import PidBlockSpec, Table
+from stormgen.templating.manifest import PidBlockSpec, Table, Value
 
 Budget = Annotated[
     int, Meta(ge=1, le=SCRIPT_LIMIT, description=f"give 1 to {SCRIPT_LIMIT} characters")
@@ -57,7 +57,7 @@ class ScriptSettings(Table):
     source: str | None = None
     exclude: Names = []
     budget: Budget = SCRIPT_LIMIT
-    params: dict[str, int | float | bool | str] = {}
+    params: dict[str, Value] = {}
     tunable: Names = []
     inputs: dict[str, Move] = {}
     outputs: dict[str, Move] = {}

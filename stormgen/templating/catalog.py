@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from stormgen.linker.library import BUILT_IN
 from stormgen.templating.manifest import MANIFEST, Template, load_template
-
-_PACKAGE = Path(__file__).resolve().parent.parent
-_IN_WHEEL = _PACKAGE / "templates"
-BUILT_IN = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "templates"
 
 
 def library_paths(template: Template) -> tuple[Path, ...]:
-    """The lib/ folder beside the template, then the built-in one."""
-    return tuple(dict.fromkeys((template.folder.parent / "lib", BUILT_IN / "lib")))
+    """The lib/ folder beside the template. So no file of a project changes a built-in one."""
+    return (template.folder.parent / "lib",)
 
 
 class Catalog:

@@ -14,6 +14,10 @@ from stormgen.base.toml_file import TomlFile
 MANIFEST = "template.toml"
 MAIN = "main.lua"
 
+Item = int | float | bool | str
+Entries = list[Item | list[Item]]
+Value = Item | Entries  # of a parameter
+
 
 class UndeclaredError(StormgenError):
     """A setting names a parameter or a signal that the script does not have."""
@@ -26,8 +30,10 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True):
 class Param(Table, kw_only=True):
     """A value that the player may set."""
 
-    type: Literal["number", "integer", "boolean", "choice"] = "number"
+    type: Literal["number", "integer", "boolean", "choice", "text", "list"] = "number"
     default: Any
+    items: Literal["number", "integer", "boolean", "choice", "text"] | None = None  # of a list
+    columns: Annotated[int, Meta(ge=1, le=32)] | None = None  # items in each entry of a list
     min: float | None = None
     max: float | None = None
     choices: list[str] = []

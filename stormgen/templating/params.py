@@ -4,22 +4,33 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from stormgen.base.conversion import Where
+from msgspec import structs
+
+from stormgen.base.conversion import Where, convert
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.toml_file import spelt
 from stormgen.base.wiring import LARGEST_NUMBER, Property
 from stormgen.templating.jinja import evaluate, names_in
-from stormgen.templating.manifest import Param, Template, UndeclaredError
+from stormgen.templating.manifest import Entries, Param, Template, UndeclaredError
 
 _RESERVED = ("inputs", "outputs", "budget", "tunable", "params", "properties")
+_NEVER_TUNABLE = {
+    "choice": "it selects the code that is built",
+    "list": "no property block holds a list",
+}
 
 
 def allowed(param: Param) -> str:
     """The values that a parameter takes, in words."""
+    if param.type == "list":
+        shape = f"a list of lists of {param.columns}" if param.columns else "a list"
+        return f"{shape}, each {allowed(_item_of(param))}" if param.items else shape
     if param.type == "choice":
         return "one of " + ", ".join(param.choices)
     if param.type == "boolean":
         return "true or false"
+    if param.type == "text":
+        return "text"
     words = ["a number" if param.type == "number" else "a whole number"]
     if param.min is not None:
         words.append(f"from {param.min:g}")
@@ -28,10 +39,25 @@ def allowed(param: Param) -> str:
     return " ".join([*words, param.unit]).strip()
 
 
+def _item_of(param: Param) -> Param:
+    return structs.replace(param, type=param.items or "number")
+
+
 def _checked(name: str, param: Param, value: Any, where: Where) -> Any:
     """`value` in the parameter's own type."""
     hint = f"the default is {spelt(param.default)}"
-    if param.type == "choice":
+    if param.type == "list":
+        if isinstance(value, list):
+            entries = enumerate(convert(value, Entries, where, name), 1)
+            return [_entry(f"entry {n} of {name}", param, each, where) for n, each in entries]
+        hint = f"write it in square brackets; {hint}"
+    elif isinstance(value, list):
+        hint = f"it takes one value, and got a list; {hint}"
+    elif param.type == "text":
+        if isinstance(value, str):
+            return value
+        hint = f"""put it in quotes: "{spelt(value)}", or after --set '"{spelt(value)}"'"""
+    elif param.type == "choice":
         for choice in param.choices:
             if choice.casefold() == str(value).casefold():
                 return choice
@@ -47,6 +73,22 @@ def _checked(name: str, param: Param, value: Any, where: Where) -> Any:
         if low <= value <= high and (param.type == "number" or value % 1 == 0):
             return float(value) if param.type == "number" else int(value)
     raise StormgenError(f"{name} must be {allowed(param)}, not {spelt(value)}", where(), hint)
+
+
+def _entry(name: str, param: Param, entry: Any, where: Where) -> Any:
+    """One entry of a list: an item, or a row of them."""
+
+    def item(value: Any) -> Any:
+        if not param.items and isinstance(value, str | bool):
+            return value
+        return _checked(name, _item_of(param), value, where)
+
+    is_row = isinstance(entry, list)
+    if param.columns and not (is_row and len(entry) == param.columns):
+        message = f"{name} must be a list of {param.columns} values, not {spelt(entry)}"
+        example = [[*range(row * param.columns, (row + 1) * param.columns)] for row in (0, 1)]
+        raise StormgenError(message, where(), f"give each entry its own brackets: {example}")
+    return [*map(item, entry)] if is_row and (param.columns or not param.items) else item(entry)
 
 
 def _declared(template: Template, name: str, where: Where) -> Param:
@@ -121,9 +163,9 @@ def tunable_properties(
     fixed = {name for text in wiring_expressions for name in names_in(text)} if names else set()
     for name in names:
         param = _declared(template, name, where)
-        if param.type == "choice" or name in fixed:
-            job = "selects the code that is built" if param.choices else "decides the wiring"
-            message = f"{name} cannot be tunable: it {job}"
+        if param.type in _NEVER_TUNABLE or name in fixed:
+            reason = _NEVER_TUNABLE.get(param.type, "it decides the wiring")
+            message = f"{name} cannot be tunable: {reason}"
             raise StormgenError(message, where(), "take it out of tunable")
         if has_effect(template, name, values):
             blocks[name] = Property(name, values[name], param.unit, param.help)

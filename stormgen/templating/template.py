@@ -17,6 +17,7 @@ from jinja2 import Template, TemplateSyntaxError, Undefined, nodes
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.source import SOURCE_LIMIT, Source
 from stormgen.base.wiring import Property, Wiring
+from stormgen.linker.text import as_lua
 from stormgen.lua.literals import literal
 from stormgen.templating.jinja import BLOCK_END, BLOCK_START, FAULTS, Environment, explain
 from stormgen.templating.signals import Access, Channel, signal_names
@@ -114,6 +115,8 @@ class Renderer:
 def _read_property(block: Property) -> str:
     if isinstance(block.default, bool):
         return f"property.getBool({literal(block.label)})"
+    if isinstance(block.default, str):
+        return f"property.getText({literal(block.label)})"
     number = f"property.getNumber({literal(block.label)})"
     return f"math.floor({number} + 0.5)" if isinstance(block.default, int) else number
 
@@ -121,13 +124,15 @@ def _read_property(block: Property) -> str:
 def _literal(value: Any) -> str:
     if isinstance(value, Undefined):
         return str(value)  # raises
+    if isinstance(value, list | tuple):
+        return f"({{{', '.join(map(_literal, value))}}})"  # so that ${list}[1] is Lua
     if isinstance(value, Channel):
         value = int(value)
     elif isinstance(value, float) and value.is_integer() and abs(value) < 1e5:
         value = int(value)  # shorter, and too small for a product to wrap around
     elif not isinstance(value, int | float | str):
-        raise TypeError("this is not a number, a boolean or text")
-    text = literal(value)
+        raise TypeError("this is not a number, a boolean, text or a list")
+    text = as_lua(value)
     return f"({text})" if text.startswith("-") else text  # a-${b} must not become a comment
 
 

@@ -11,6 +11,7 @@ import traceback
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from copy import deepcopy
 from importlib import import_module
 from pathlib import Path
 from types import FrameType
@@ -44,7 +45,7 @@ class Model:
         self._wiring = script.wiring
         self._unused = template.outputs.keys() - {signal.name for signal in script.wiring.outputs}
         self._outputs = Composite()
-        params = dict(script.params)
+        params = deepcopy(dict(script.params))  # the reference may use up a list
         for label, value in script.properties.items():
             if label in params and isinstance(value, float):
                 params[label] = array("f", [value])[0]  # as a property block holds it

@@ -12,6 +12,7 @@ from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
 from stormgen.base.game import Composite
 from stormgen.base.signals import read_signals
+from stormgen.base.toml_file import spelt
 from stormgen.project.script import Script
 from stormgen.sandbox import Sandbox
 from stormgen.verify.model import Model, load_model
@@ -85,7 +86,9 @@ def _variants(script: Script, template: Template) -> Iterator[tuple[Script, str]
         yield replace(script, params=params, wiring=wiring), f", with {setting}"
 
 
-def _other_values(value: float) -> tuple[float, ...]:
+def _other_values(value: float | str) -> tuple[float | str, ...]:
+    if isinstance(value, str):
+        return (f"{value}?",)
     if isinstance(value, bool):
         return (not value,)
     if isinstance(value, int):
@@ -137,4 +140,4 @@ def _mismatch(
 def _number(value: Any) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(map(_number, value))})"
-    return str(value).lower() if isinstance(value, bool) else f"{value:.9g}"
+    return spelt(value) if isinstance(value, bool | str) else f"{value:.9g}"

@@ -35,3 +35,5 @@ function Euler.rightAndUp(angles)
     return Vec3.new(cosZ * cosY, sinZ * cosY, -sinY),
         Vec3.new(cosZ * sinY * sinX - sinZ * cosX, sinZ * sinY * sinX + cosZ * cosX, cosY * sinX)
 end
+
+return Euler

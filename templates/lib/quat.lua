@@ -40,3 +40,5 @@ end
 function Quat.toLocal(q, v)
     return Quat.toWorld(Quat.conjugate(q), v)
 end
+
+return Quat

@@ -45,3 +45,5 @@ end
 function Vec3.limit(v, most)
     return Vec3.scale(v, most / math.max(Vec3.length(v), most))
 end
+
+return Vec3

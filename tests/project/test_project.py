@@ -3,10 +3,10 @@ import json
 import pytest
 
 from stormgen.jobs.build import load_target
+from stormgen.linker.library import BUILT_IN
 from stormgen.project.lookup import Target
 from stormgen.project.project import Project, load_project
 from stormgen.sandbox import Sandbox
-from stormgen.templating.catalog import BUILT_IN
 from tests.projects import MANIFEST, at, failure, scale_project, write
 
 CLEAN = '# 誘導\n[scripts.hud]\nsource = "src/hud.lua"\nbudget = 500\nparams = { size = 3 }\n'

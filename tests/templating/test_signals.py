@@ -2,8 +2,8 @@ import pytest
 
 from stormgen.base.source import Source
 from stormgen.base.wiring import Signal, Wiring
+from stormgen.linker.library import BUILT_IN
 from stormgen.sandbox import Sandbox
-from stormgen.templating.catalog import BUILT_IN
 from stormgen.templating.template import Renderer
 from tests.projects import at, failure
 

@@ -78,7 +78,7 @@ def test_raw_lines_keep_their_dollars():
         ('\n--% include "t.lua"', 2, "no file can take in itself"),
         ("\n${1 / (gain - 2)}", 2, "division by zero"),
         ("\n${gain | rond}", 2, "rond"),
-        ("\n${[1]}", 2, "not a number"),
+        ("\n${none}", 2, "not a number"),
         ("\n${gain.__class__}", 2, "unsafe"),
         ("\n${9 ** (9 ** 9)}", 2, "range"),
         ("\n${'x' * 10 ** 12}", 2, "takes numbers"),

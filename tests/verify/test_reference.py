@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from stormgen.jobs.build import verification_runs
+from stormgen.linker.library import BUILT_IN
 from stormgen.project.project import Project
-from stormgen.templating.catalog import BUILT_IN
 from stormgen.verify.reference import MismatchError, compare_with_reference
 from stormgen.verify.seeded import seeded_runs
 from tests.projects import MAIN, MANIFEST, REFERENCE, at, failure, scale_project
