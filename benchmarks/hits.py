@@ -135,13 +135,18 @@ def guide(seed: int) -> list[str]:
             text = re.sub(r"fuel\*\d+", f"fuel*{fuel}", settings)
             (folder / "stormgen.toml").write_text(text, encoding="utf-8")
             ranges = {"scenario.target_distance": [1000, 1000 * float(far)]}
-            script = Project(folder).script("rocket")
+            project = Project(folder)
+            script = project.script("rocket")
             built = build_script(script).text
             saved = export("rocket", built, script.wiring, folder / "rocket.xml").path
             if read_saved(saved).blocks[0].script != built:
                 missed.append("the exported script is the one that flies")
             results = fly_script(
-                script, overrides=ANY_MOUNTING | ranges, shots=GOAL_SHOTS, seed=seed
+                script,
+                project=project,
+                overrides=ANY_MOUNTING | ranges,
+                shots=GOAL_SHOTS,
+                seed=seed,
             )
             rows.append([fuel, f"1 to {far} km", figures(results), f"{GUIDE_GOAL:.0%}"])
             if results.hit_rate < GUIDE_GOAL:

@@ -4,17 +4,17 @@
 -- is some ticks late, so a tight loop around its turn rate shakes it off course. This drive works
 -- ahead instead: it learns what the fins do, and sets them to what the wanted turn takes.
 
-local MOST_RATE = 2 -- rad/s: asked for more, an agile rocket stalls
-local DAMPING = 0.03 -- fin for each rad/s, at a rate_damping of 1: too little to feed the ringing
+local MOST_RATE = 3 -- rad/s: asked for more, an agile rocket stalls
+local DAMPING = 0.04 -- fin for each rad/s, at a rate_damping of 1: too little to feed the ringing
 
 -- The share of each tick's value that a running mean takes up.
-local WANTED_SHARE = 0.3 -- a lag of a few ticks, like the logic's own
+local WANTED_SHARE = 0.4 -- a lag of a few ticks, like the logic's own
 local PATH_SHARE = 0.4 -- enough to hide how coarse positions are, far from the map's origin
-local FELT_SHARE = 0.08 -- the path follows the fins a fifth of a second late
+local FELT_SHARE = 0.07 -- the path follows the fins a quarter of a second late
 
 -- The fins' strength is the steady turn of the path, in rad/s, at full travel. It differs a
 -- hundredfold between rockets. The first guess is high, since too little fin is the safer mistake.
-local WEAKEST, FIRST_STRENGTH, STRONGEST = 0.1, 12, 60
+local WEAKEST, FIRST_STRENGTH, STRONGEST = 0.1, 8, 60
 local LEARNING = 0.035 -- share of the error corrected in a tick: slower than the path answers the fins
 local CAUTION = 4e-4 -- growth in a tick, so that a long straight flight errs toward little fin
 local FAINT_TURN_SQUARED = 0.01 -- a turn under 0.1 rad/s is mostly gravity's and the wind's doing
@@ -94,7 +94,8 @@ local function drive(turn, gain, sight, velocity)
     local toRight = Vec3.dot(turn, up) * gain
     toRight = toRight + turnAround(toRight, aheadness(velocity, sight))
     steer(yaw, toRight, Vec3.dot(bend, up) * bendToRate, Vec3.dot(spin, up) * TURN)
-    steer(pitch, Vec3.dot(turn, right) * gain, Vec3.dot(bend, right) * bendToRate, Vec3.dot(spin, right) * TURN)
+    local down = Vec3.dot(turn, right) * gain
+    steer(pitch, down, Vec3.dot(bend, right) * bendToRate, Vec3.dot(spin, right) * TURN)
 
     learnStrength()
     --% if find_mounting

@@ -8,18 +8,19 @@ local PATIENCE = TICKS -- a track with no fix for longer than this is stale
 local JUMP = 200 -- metres: a fix further than this from the track is of another target
 
 -- The bandwidth, in radians a tick, is how quickly the track follows the fixes.
-local NARROWEST = 0.008 -- any less, and a target that starts to turn is noticed too late
-local WIDEST = 0.06 -- enough for the quickest weave that a rocket can follow
-local NARROWING = 0.995 -- what is left of it after a fix that shows no lag
+local NARROWEST = 0.006 -- any less, and a target that starts to turn is noticed too late
+local WIDEST = 0.06 -- enough for a new track to settle between two losses of the fix
+local NARROWING = 0.997 -- what is left of it after a fix that shows no lag
 local PAST_SHARE = 0.8 -- what is left of past surprises after a fix: a memory of five
-local NEW_WEIGHT, PAST_WEIGHT = 10, 4.5 -- of their sizes: a fix changes the band by 7% at most
+local NEW_WEIGHT, PAST_WEIGHT = 18, 4 -- of their sizes: a fix changes the band by 6% at most
 local ROUNDING_SQUARED = 1e-4 -- a 32-bit coordinate at the edge of the map is good to a centimetre
 
--- Near the steady gains of a Kalman filter, each in units of a power of the bandwidth.
-local POSITION_GAIN, VELOCITY_GAIN, ACCELERATION_GAIN, JERK_GAIN = 3, 4.5, 3.4, 0.85
+-- Each gain is in units of a power of the bandwidth. They are damped less than a Kalman filter's
+-- steady gains would be, which passes a weave with less lag for the same noise.
+local POSITION_GAIN, VELOCITY_GAIN, ACCELERATION_GAIN, JERK_GAIN = 3, 7, 6, 3
 local MOST_WEIGHT = 0.3 -- of one fix: with more, the track would overshoot it
 
-local SWING_LEARNING = 0.012 -- slow enough to take the mean of a whole weave
+local SWING_LEARNING = 0.015 -- slow enough to take the mean of a whole weave
 local FAINT_SQUARED = 5e-7 -- an acceleration much under 2.5 m/s^2 says nothing of a swing
 
 Tracker.found = false
@@ -71,7 +72,8 @@ function Tracker.correct(fix)
         local weight = rate * Tracker.age
         Tracker.position = Vec3.addScaled(Tracker.position, surprise, POSITION_GAIN * weight)
         Tracker.velocity = Vec3.addScaled(Tracker.velocity, surprise, VELOCITY_GAIN * weight * rate)
-        Tracker.acceleration = Vec3.addScaled(Tracker.acceleration, surprise, ACCELERATION_GAIN * weight * rate ^ 2)
+        Tracker.acceleration =
+            Vec3.addScaled(Tracker.acceleration, surprise, ACCELERATION_GAIN * weight * rate ^ 2)
         local jerkGain = JERK_GAIN * weight * rate ^ 3
         jerk = Vec3.addScaled(jerk, surprise, jerkGain)
 

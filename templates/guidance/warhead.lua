@@ -35,7 +35,8 @@ function Warhead.update(position, target, sight, relativeVelocity)
         local hasTarget = Vec3.dot(target, target) > 0
         --% endif
         --% if fuze
-        if away and hasTarget and ticksFlown > ${arming_delay} * TICKS and isPassing(sight, relativeVelocity) then
+        local armed = away and ticksFlown > ${arming_delay} * TICKS
+        if armed and hasTarget and isPassing(sight, relativeVelocity) then
             Warhead.fired = true
         end
         --% endif

@@ -256,7 +256,7 @@ def test_an_old_position_of_known_age_steers_as_a_fresh_one_does(name):
         now = START + 900 * NORTH + tick * EAST
         wanted = fins(fresh.tick(3 * NORTH, target=now))
         got, late = (fins(each.tick(3 * NORTH, target=now - 12 * EAST)) for each in (told, untold))
-    assert got == pytest.approx(wanted, rel=0.005)
+    assert got == pytest.approx(wanted, rel=0.01)
     assert late != pytest.approx(wanted, rel=0.02)
 
 

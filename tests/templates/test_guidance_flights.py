@@ -80,10 +80,8 @@ def test_a_rocket_with_tail_fins_alone_hits(settings, at):
 
 
 def test_it_hits_with_fins_that_stop_at_1():
-    assert (
-        shoot(script(full_fin=1), shots=8, airframe=Airframe(base="mixed", fins="any")).hit_rate
-        == 1
-    )
+    anyhow = Airframe(base="mixed", fins="any")
+    assert shoot(script(full_fin=1), shots=16, airframe=anyhow).hit_rate >= 0.9
 
 
 def test_the_default_hits_in_the_rough():

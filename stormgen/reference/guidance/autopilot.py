@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from stormgen.reference.guidance.units import Named, limited
 
-_MOST_RATE = 2.0  # rad/s
-_DAMPING = 0.03  # s/rad
-_WEAKEST, _FIRST_STRENGTH, _STRONGEST = 0.1, 12.0, 60.0  # rad/s at full travel
+_MOST_RATE = 3.0  # rad/s
+_DAMPING = 0.04  # s/rad
+_WEAKEST, _FIRST_STRENGTH, _STRONGEST = 0.1, 8.0, 60.0  # rad/s at full travel
 _LEARNING, _CAUTION = 0.035, 4e-4  # a tick
 _FAINT_TURN = 0.1  # rad/s
 _CLEAR_POWER = 0.17  # (rad/s)²
@@ -61,8 +61,8 @@ class Autopilot:
     def __init__(self, params: Named) -> None:
         self._params = params
         self._strength = _FIRST_STRENGTH
-        self._wanted, self._path = _Lag(0.7), _Lag(0.6)
-        self._felt_fins, self._recent_fins = _Lag(0.92), _Lag(0.96)
+        self._wanted, self._path = _Lag(0.6), _Lag(0.6)
+        self._felt_fins, self._recent_fins = _Lag(0.93), _Lag(0.96)
         self._scores = {
             each: _TRUST * (each.first.real + each.second.imag)
             for each in (MOUNTINGS if params["find_mounting"] else MOUNTINGS[:1])

@@ -9,12 +9,12 @@ from stormgen.reference.guidance.units import RATE, STEP
 
 Matrix = tuple[tuple[float, ...], ...]
 
-NARROWEST, WIDEST = 0.48, 3.6  # bandwidths, in rad/s
+NARROWEST, WIDEST = 0.36, 3.6  # bandwidths, in rad/s
 _JUMP = 200.0  # m; a fix further than this from the track is of another target
-_GAINS = (3, 4.5, 3.4, 0.85)  # for the position and its three derivatives
+_GAINS = (3, 7, 6, 3)  # for the position and its three derivatives
 _MOST_WEIGHT = 0.3  # of one fix: the bandwidth times the wait for it
 _FAINT_POWER = 6.48  # (m/s²)²; an acceleration much under this says little of a weave
-_SWING_LEARNING = 0.72  # 1/s
+_SWING_LEARNING = 0.9  # 1/s
 
 _STRAIGHT_ON: Matrix = ((1, STEP, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))
 
@@ -95,8 +95,8 @@ class Tracker:
     def _adapt_bandwidth(self, residual: Vector) -> None:
         """Seek the gains at which one residual says nothing about the next."""
         past = self._past_residuals
-        correlation = (residual @ past) / (10 * (residual @ residual) + 4.5 * (past @ past) + 1e-4)
-        self._bandwidth = min(max(self._bandwidth * (0.995 + correlation), NARROWEST), WIDEST)
+        correlation = (residual @ past) / (18 * (residual @ residual) + 4 * (past @ past) + 1e-4)
+        self._bandwidth = min(max(self._bandwidth * (0.997 + correlation), NARROWEST), WIDEST)
         self._past_residuals = past * 0.8 + residual
 
     def _adapt_stiffness(self, jerk_change: Vector, bandwidth: float) -> None:
