@@ -15,7 +15,9 @@ local swapped, weight = false, 0
 -- Decides whether the channels are swapped, and how much this tick's evidence counts. Dividing by
 -- the size of both cause and effect keeps one violent tick from outvoting the rest.
 function Mounting.judge(yaw, pitch, strength)
-    swapped = math.abs(yaw.across) + math.abs(pitch.across) > math.abs(yaw.own) + math.abs(pitch.own)
+    -- With both fins at their stops the two can tie, and then the declared way wins.
+    local straight = math.abs(yaw.own) + math.abs(pitch.own)
+    swapped = math.abs(yaw.across) + math.abs(pitch.across) > straight + TINY
     local cause = (yaw.recent ^ 2 + pitch.recent ^ 2) * strength ^ 2
     weight = strength / (cause + yaw.turn ^ 2 + pitch.turn ^ 2 + CLEAR_TURN_SQUARED)
 end

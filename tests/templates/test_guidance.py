@@ -103,6 +103,7 @@ VARIANTS = [
     {"law": "true-pn", "drive": "pid-blocks", "target_age": 7},
     {"law": "true-pn", "tracking_filter": False, "coast": False, "target_age": 7, "fuze": True},
     {"find_mounting": False, "full_fin": 1},
+    {"coordinates": "keypad", "rate_damping": 0, "fin_gain": 6},  # both fins at their stops
     {"law": "beam-rider", "drive": "direct", "roll_damping": True, "self_destruct": True},
     {"law": "modified-pn", "seeker": "radar", "radar_slots": 1, "fuze": True},
     EVERY_OPTION | {"target_age": 3},

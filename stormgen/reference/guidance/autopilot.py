@@ -16,6 +16,7 @@ _LEARNING, _CAUTION = 0.035, 4e-4  # a tick
 _FAINT_TURN = 0.1  # rad/s
 _CLEAR_POWER = 0.17  # (rad/s)²
 _TRUST = 0.8
+_TIE = 1e-9  # swapped channels must win by more than rounding can give
 _BODY_SHARE = 0.2
 
 
@@ -64,7 +65,7 @@ class Autopilot:
         self._wanted, self._path = _Lag(0.6), _Lag(0.6)
         self._felt_fins, self._recent_fins = _Lag(0.93), _Lag(0.96)
         self._scores = {
-            each: _TRUST * (each.first.real + each.second.imag)
+            each: _TRUST * (each.first.real + each.second.imag) - _TIE * abs(each.first.imag)
             for each in (MOUNTINGS if params["find_mounting"] else MOUNTINGS[:1])
         }
 
