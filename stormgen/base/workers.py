@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from typing import Any, Self, TypeVar
@@ -75,8 +76,25 @@ def process_pool(count: int, preload: str = "stormgen") -> Any:
 
     env = {"OPENBLAS_NUM_THREADS": "1"}  # unused, and slow to start
     pool = ProcessPoolExecutor(count, timeout=_IDLE, initializer=partial(_start, preload), env=env)
-    pool.submit(int)  # the first job starts every process
+    with _ctrl_c_held_back():
+        pool.submit(int)  # the first job starts every process
     return pool
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, so Ctrl-C cannot break into its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # loky would start it later, which lifts the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start(preload: str) -> None:

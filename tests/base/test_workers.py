@@ -1,6 +1,7 @@
 """Worker processes: their results, and how they end."""
 
 import os
+import signal
 import time
 
 import psutil
@@ -27,3 +28,11 @@ def test_an_interrupt_ends_busy_workers():
         for _ in pool.map(time.sleep, [0, *[3600] * 5]):
             raise KeyboardInterrupt
     assert [psutil.pid_exists(pid) for pid in workers] == [False, False]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot hold a signal back")
+def test_ctrl_c_does_not_break_into_a_worker_that_is_starting():
+    with Workers(2) as pool:
+        for worker in pool._pool._processes:
+            os.kill(worker, signal.SIGINT)
+        assert list(pool.map(abs, [-1, -2])) == [1, 2]
