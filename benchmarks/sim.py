@@ -13,7 +13,7 @@ from pathlib import Path
 from meter import STORMGEN, measure, print_table
 
 BATCHES = (
-    "guidance --shots 10000",
+    "guidance --shots 4000",
     "guidance --shots 1000 --scenario rough",
     "guidance --shots 1000 --scenario radar --set seeker=radar",
     "guidance --shots 1000 --airframe mixed",

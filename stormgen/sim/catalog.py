@@ -64,9 +64,9 @@ def conditions_of(
             kind, choice, known, None if given else project.place(script.name, kind)
         )
 
-    # With no airframe named, `--set airframe.KEY` starts from the first model that has the keys.
-    having = (model for model in models if {*changed} <= {*_keys("airframe", model)})
-    airframe_name, airframe_table = choose("airframe", airframe, models, next(having, models[0]))
+    # With no airframe named, `--set` with its keys starts from the model that has most of them.
+    usual = max(models, key=lambda model: len({*changed} & {*_keys("airframe", model)}))
+    airframe_name, airframe_table = choose("airframe", airframe, models, usual)
     keys = [*airframe_table, *changed]
     plant = _model_for(models, keys)
     _refuse_other_models(models, keys[::-1], lambda key: set_place(f"airframe.{key}"))

@@ -18,7 +18,7 @@ MOST_SHOTS = 1_000_000
 
 # A tick costs as much as some twenty scripts whatever the number of shots, so chunks are large;
 # much larger, and the scripts' states fall out of the processor's cache.
-_CHUNK = 200
+_CHUNK = 250
 
 
 def workers_for(conditions: Conditions, flights: int, most: int | None = None) -> Workers:

@@ -18,13 +18,14 @@ SHOTS = 24  # whose draws the figures span
 
 _SHARES = np.geomspace(0.05, 1, 14).round(2)  # of full fin, each held
 _SETTLING, _MEASURED = 60, 30  # ticks
+_STRAIGHT = 100_000  # m of radius, past which it does not turn at all
 _CALM = PartsScenario(wait=0, wind=0)
 
 
 class Turns(NamedTuple):
     """An entry for each of the shots."""
 
-    radius: Array  # m, of the tightest steady turn that is not a stall
+    radius: Array  # m, of the tightest steady turn that is not a stall, or infinity
     stalls_at: Array  # the least fin command that stalls it, or infinity
 
 
@@ -48,6 +49,7 @@ def turns(conditions: Conditions) -> Turns:
     stalls = np.logical_or.accumulate((stalled > _MEASURED / 2).reshape(-1, SHOTS))
     radii = np.where(stalls, np.inf, (flown / (abs(turned) + 1e-9)).reshape(-1, SHOTS))
     least = np.where(stalls, _SHARES[:, None], np.inf).min(axis=0)
+    radii[radii > _STRAIGHT] = np.inf
     return Turns(radii.min(axis=0), least * body.full_command[:SHOTS])
 
 
