@@ -85,6 +85,12 @@ WHOLE = {
         log(_ENV[b(1) and "speed" or "height"] * x + x) log(_ENV[b(2) and "g" or "h"]) end""",
     "every global listed": """function onTick() local count, x = 0, n(1)
         for _ in pairs(_ENV) do count = count + 1 end log(count * x + x) end""",
+    "copies of a function that another was inlined in": """local gear = {ratio = ({x = 1}).x}
+        function gear.apply(speed) return gear.ratio * speed end
+        local total = function(x) return gear.apply(x) end
+        function sum(x, y) local part = {x = total(y, y), y = x} return y - x + part.x end
+        t = {gain = total(1), inner = {x = sum(1, 1), y = sum(1, 1000)}}
+        local gain = t.gain if false then else debug.log(gain) end""",
     "a local environment": """function onTick() local show, x = log, n(1)
         do local _ENV = {y = x} y = y * 2 z = y show(z) end show(z) end""",
 }

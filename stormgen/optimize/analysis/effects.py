@@ -44,14 +44,14 @@ class Effects:
         self._symbols: dict[Symbol, int] = {}
         self._fields: dict[Site, dict[Key | None, int]] = {}
         self._places: dict[tuple[int, Key | None], int] = {}
-        self._summaries: dict[Function, int] = {}
+        self.summaries: dict[Function, int] = {}  # the effect of a call, without its temporaries
         for group in calls.groups[:-1]:
             summary = RAISES if group[0] in calls.recursive else 0
-            self._summaries.update(dict.fromkeys(group, 0))
+            self.summaries.update(dict.fromkeys(group, 0))
             for function in group:
                 effect = union(map(self.of_head, statements(function.body)))
                 summary |= effect & ~changing(union(map(self.variable, private[function])))
-            self._summaries.update(dict.fromkeys(group, summary))
+            self.summaries.update(dict.fromkeys(group, summary))
 
     def conflict(self, first: int, second: int) -> bool:
         """Whether the order of the two matters."""
@@ -180,7 +180,7 @@ class Effects:
         callee = node.args[0].value
         effect = 0 if only(callee, FUNCTION) else RAISES
         for function in node.callees:
-            effect |= self._summaries.get(function, 0)
+            effect |= self.summaries.get(function, 0)
         if callee & BUILTINS:
             given = [each.value for each in arguments(node)]
             given.append(ANYTHING if spreads(node.args) else NONE)

@@ -13,8 +13,14 @@ from stormgen.optimize.rewrite.tree import assign, clone, clone_block, read, sco
 
 
 def copy_of(function: Function, facts: Facts) -> Function:
-    """A copy with its own locals and temporaries. The function must hold no other."""
-    own = [*facts.variables.private[function], *own_locals(function)]
+    """A copy with its own locals and temporaries. The function must hold no other.
+
+    A temporary is whatever it assigns without its callers' knowing. That takes in those which
+    passes have put in it since the analysis, such as the parameters of a function inlined there.
+    """
+    effects, known = facts.effects, facts.effects.summaries[function]
+    written = symbols_of(each for stmt in statements(function.body) for each in stmt.targets)
+    own = [*own_locals(function), *(each for each in written if not effects.assigns(known, each))]
     symbols = {symbol: Symbol("", symbol.local) for symbol in own}
     params = [clone(param, symbols) for param in function.params]
     return Function(params, function.vararg, clone_block(function.body, symbols), function.line)
