@@ -76,6 +76,10 @@ function @f(@p);;@t = @p * 2;;@u = @g(@t);;return @t + @u;;end;;function @g(@p);
     return @p;;end+f:fn+g:fn
 function @f(@p);;return @p + 1;;end;;$local @a = @f(1)+a:num;;function @f(@p);;return @p * 3
     end+f:fn
+-- Helpers of helpers, so that one is inlined in another which is then copied
+$local function @g(@p);;return $(@p|@p * 2|-@p);;end;;$local function @h(@p);;return @g(@p);;end
+    $local function @f(@p, @q);;local @r = {x = @h(@q)};;return @q - @p + @r.x;;end+f:fn2
+    $local @t = {@h($num), @f(1, 2), @f(3, $num)}+t:list;;debug.log(@t[1])
 -- Settings and aliases
 $local @C = {on = $(true|false), gain = $num, name = $str};;$local function @f(@p);;if @C.on then
     debug.log(@C.name);;end;;return @p * @C.gain;;end+f:fn

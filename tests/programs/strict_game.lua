@@ -3,18 +3,21 @@
 -- The sandbox models every fact that we have, so it cannot see the optimizer rely on a weak one.
 -- Here each weak fact goes one way or another by the seed, and every argument is kept as it is.
 local API, STANDARD = ... -- {[name] = {callback, results, counts}}, and a list of names
-local concat, format, pack, sort, unpack = table.concat, string.format, table.pack, table.sort, table.unpack
+local concat, pack, sort, unpack = table.concat, table.pack, table.sort, table.unpack
+local find, format, match = string.find, string.format, string.match
 local string_methods = getmetatable("")
 
 local TURNS, MOST_STEPS = 10, 2000000
+local CALLBACKS = {"onTick", "onTick", "onTick", "onDraw", "onDraw", "httpReply"}
 local NAN = 0 / 0
 local ORDINARY = {0, 0, 1, 1, 2, 3, 4, 5, -1, -2, 0.5, -0.25, 0.1, 2.5, 7, 10, 100, -1000}
 local EXTREME = {0, 0, -0.0, 1, -1, 3, 1e30, 1 / 0, -1 / 0, NAN, -NAN}
 local UNKNOWN = {
-  "screen.drawPoint", "input.getText", "output.setText", "property.getColor", "map.zoom", "math.pow", "timer.every",
+  "screen.drawPoint", "input.getText", "output.setText", "property.getColor", "map.zoom",
+  "math.pow", "timer.every",
 }
 local FIRST_ARGUMENTS = {input = "number", property = "string"}
-local SHOWS_NUMBERS = {["debug.log"] = true, ["screen.drawText"] = true, ["screen.drawTextBox"] = true}
+local SHOWS_NUMBERS = {["debug.log"] = 1, ["screen.drawText"] = 1, ["screen.drawTextBox"] = 1}
 
 local function generator(state)
   return function(count)
@@ -26,7 +29,8 @@ end
 -- A value with every bit that the game could see. A NaN's sign shows only where it becomes text.
 local function spelt(value, as_text)
   local kind = math.type(value) or type(value)
-  if kind == "float" then return value ~= value and not as_text and "NaN" or format("%.17gf", value) end
+  if value ~= value and not as_text then return "NaN" end
+  if kind == "float" then return format("%.17gf", value) end
   if kind == "string" then return format("%q", value) end
   return (kind == "table" or kind == "function") and kind or tostring(value)
 end
@@ -50,7 +54,7 @@ local function ordered_next(t, key)
 end
 
 local function put(env, name, value)
-  local library, member = string.match(name, "^(%a+)%.(%w+)$")
+  local library, member = match(name, "^(%a+)%.(%w+)$")
   if not library then env[name] = value return end
   env[library] = env[library] or {}
   env[library][member] = value
@@ -59,7 +63,7 @@ end
 local function lua_library(seed)
   local env, dice = {}, generator(seed)
   for _, name in ipairs(STANDARD) do
-    local library, member = string.match(name, "^(%a+)%.(%w+)$")
+    local library, member = match(name, "^(%a+)%.(%w+)$")
     put(env, name, library and _G[library][member] or _G[name])
   end
   env.next = ordered_next
@@ -84,7 +88,9 @@ local function unknown_function(name, lines, kept)
     lines[#lines + 1] = call_text(name, ...)
     for _, given in ipairs {...} do
       if type(given) == "table" then
-        for key, value in ordered_next, given do lines[#lines + 1] = call_text("field", key, value) end
+        for key, value in ordered_next, given do
+          lines[#lines + 1] = call_text("field", key, value)
+        end
         given.x = #lines
       elseif type(given) == "function" then
         kept.callback = given
@@ -99,7 +105,9 @@ end
 local function trace(text, seed)
   local env, dice, lines, kept = lua_library(seed), generator(seed), {}, {}
   local numbers = seed % 4 == 2 and EXTREME or ORDINARY
-  local is_lenient, has_more, likes_integers = seed % 2 == 1, seed % 4 < 2, seed % 3 == 0
+  local is_lenient = seed % 2 == 1 -- an unusual call works, and does not fail or give nothing
+  local has_more = seed % 4 < 2 -- the UNKNOWN functions exist
+  local likes_integers = seed % 3 == 0 -- for a property, and for the screen's size
   local callback, moment = nil, 0
 
   -- The same question gets the same answer at the same moment.
@@ -113,29 +121,34 @@ local function trace(text, seed)
   end
 
   local function result(name, kind, question)
-    local library = string.match(name, "%a+")
+    local library = match(name, "%a+")
     local value = answer(kind, question, library == "property" and 0 or moment)
     if library == "screen" then value = 32.0 * (1 + (moment + #name) % 3) end
     if library == "property" and kind ~= "number" and seed % 4 == 3 then return nil end -- missing
-    if kind == "number" and likes_integers and library ~= "input" then return math.tointeger(value) or value end
-    return value
+    local may_be_integer = likes_integers and kind == "number" and library ~= "input"
+    return may_be_integer and math.tointeger(value) or value
   end
 
   for name, entry in next, API do
-    local is_query, wanted = string.find(name, ".get", 1, true), FIRST_ARGUMENTS[string.match(name, "%a+")]
+    local is_query, wanted = find(name, ".get", 1, true), FIRST_ARGUMENTS[match(name, "%a+")]
     put(env, name, function(...)
       local is_misplaced = entry.callback and entry.callback ~= callback
-      if is_misplaced and (callback == "onTick" or callback == "onDraw" or not is_lenient) then error() end
+      local surely_fails = callback == "onTick" or callback == "onDraw"
+      if is_misplaced and (surely_fails or not is_lenient) then error() end
       local has_usual_count, said = entry.counts[select("#", ...)], call_text(name, ...)
       if not (is_query and has_usual_count) then lines[#lines + 1] = said end
-      if has_usual_count and wanted and type((...)) ~= wanted then return is_lenient and "odd" or error() end
+      if has_usual_count and wanted and type((...)) ~= wanted then
+        return is_lenient and "odd" or error()
+      end
       if is_misplaced or not (has_usual_count or is_lenient) then return end
       local results = {}
       for i, kind in ipairs(entry.results) do results[i] = result(name, kind, said .. i) end
       return unpack(results, 1, #entry.results)
     end)
   end
-  for _, name in ipairs(has_more and UNKNOWN or {}) do put(env, name, unknown_function(name, lines, kept)) end
+  for _, name in ipairs(has_more and UNKNOWN or {}) do
+    put(env, name, unknown_function(name, lines, kept))
+  end
 
   local function run(body, ...)
     local thread = coroutine.create(body)
@@ -150,7 +163,7 @@ local function trace(text, seed)
   string_methods.__index = env.string
   local alive = run(chunk)
   while alive and moment < TURNS do
-    callback, moment = ({"onTick", "onTick", "onTick", "onDraw", "onDraw", "httpReply"})[dice(6)], moment + 1
+    callback, moment = CALLBACKS[dice(#CALLBACKS)], moment + 1
     lines[#lines + 1] = callback
     local given = callback == "httpReply" and {80, "/", answer("string", "reply", moment)} or {}
     if type(env[callback]) == "function" then alive = run(env[callback], unpack(given)) end

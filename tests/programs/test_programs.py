@@ -41,6 +41,9 @@ def test_programs_are_repeatable_and_mostly_run_without_error():
         (" * 1.0", ""),
         (" + 0)", ")"),
         ("ipairs", "(function() return next, {} end)"),
+        (", a = 1, b = 2, c = 3}", "}"),
+        ("if property.getColor then", "if false then"),
+        ("setBool(1, true)", "setBool(1, 1)"),
     ],
 )
 def test_careless_rewrites_are_caught(monkeypatch, right, wrong):
