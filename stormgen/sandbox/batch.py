@@ -32,7 +32,7 @@ class SandboxBatch:
         outputs: Sequence[int] = _ALL_CHANNELS,
         seed: int | Sequence[int] = 0,
     ) -> None:
-        from stormgen.sandbox.termination import always_terminates  # it needs the parser
+        from stormgen.sandbox.termination import always_terminates  # it needs the optimizer
 
         self.source = as_source(script)
         self.count = count

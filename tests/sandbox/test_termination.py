@@ -16,6 +16,8 @@ DOUBLING = "function f0() end " + " ".join(
         "get = input.getNumber function onTick() output.setNumber(1, math.cos(get(1))) end",
         "p = function(p) return p.x end function onTick() for i = 0, 6, 2 do p{x = i} end end",
         "local function f() return property.getNumber('N') end x = f() + f()",
+        "g = math c = g.cos g = function(x) return c(x) end y = function() return g(1) end y = y()",
+        "V = {} function V.half(x) return x / 2 end function onTick() V.half(V.half(1)) end",
     ],
 )
 def test_plain_arithmetic_terminates(script):
@@ -26,7 +28,7 @@ def test_plain_arithmetic_terminates(script):
     "script",
     [
         "while x do end",
-        "repeat until x",
+        "repeat until x > 1",
         "::again:: goto again",
         "for _ in math.random do end",
         "for i = 1, x do end",
@@ -35,19 +37,19 @@ def test_plain_arithmetic_terminates(script):
         "for i = 0x7ffffffffffffffe, 0x7fffffffffffffff do end",
         "for i = 1, 999 do for j = 1, 999 do end end",
         "function f() for i = 1, 999 do end end for j = 1, 999 do f() end",
-        "local function f() return f() end",
+        "local function f() return f() end f()",
         "function f() end function g() f() end function f() g() end",
         "function f() g() end g = f",
         "function f(g) g(g) end f(f)",
-        "function f() (x or f)() end",
-        "t = {} function t.f() t.f() end",
+        "function f() (y or f)() end",
+        "t = {} function t.f() t.f() end t.f()",
         "function f() return function() g() end end g = f()",
         "function f() _ENV.f() end",
         "function f() t.f() end t = _ENV",
-        "t = {} function f(_ENV, u) function g() u.g() end end f(t, t)",
+        "t = {} function f(_ENV, u) function g() u.g() end end f(t, t) t.g()",
         "s = s .. s",
         "s = ('x'):rep(1e7)",
-        "s = ('x')[property.getText('a')]",
+        "s = ('x')[property.getText('a')](s, 1e7)",
         "table.unpack(t)",
         "x = = 1",
         pytest.param(DOUBLING, id="doubling"),
@@ -55,7 +57,9 @@ def test_plain_arithmetic_terminates(script):
     ],
 )
 def test_anything_in_doubt_is_not(script):
-    assert not always_terminates(script.encode())
+    given = "x, s, t = property.getNumber('x'), 's', {}"
+    calls = "function onTick() (f40 or g or f)() end"  # what nothing calls cannot run away
+    assert not always_terminates(f"{given} {script} {calls}".encode())
 
 
 def test_an_uncounted_script_still_has_its_errors_placed_and_its_memory_limited(monkeypatch):
