@@ -139,7 +139,7 @@ def guide(seed: int) -> list[str]:
             script = project.script("rocket")
             built = build_script(script).text
             saved = export("rocket", built, script.wiring, folder / "rocket.xml").path
-            if read_saved(saved).blocks[0].script != built:
+            if read_saved(saved).blocks[0].script != built.encode():
                 missed.append("the exported script is the one that flies")
             results = fly_script(
                 script,

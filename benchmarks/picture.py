@@ -20,7 +20,7 @@ SKY, GRID, INK = "#0e1a2b", "#22374f", "#9fb4cc"
 SHOTS = {
     "still": ("#56b4e9", -42, 1250, 260, 0),
     "straight": ("#2fd6a2", -22, 1300, 610, 60),
-    "weaving": ("#f08fc4", 2, 2450, 350, 205),
+    "weaving": ("#f08fc4", 2, 2200, 350, 205),
     "turning": ("#ffb627", 30, 1500, 200, 250),
 }
 EYE, LOOK_AT = np.array([3300.0, 1350, -500]), np.array([0.0, 200, 950])
@@ -37,11 +37,11 @@ def fly(motion: str, bearing: float, distance: float, altitude: float, course: f
         target_distance=distance,
         target_altitude=altitude,
         target_course=course,
-        target_speed=95,
-        target_acceleration=40,
-        weave_period=5,
+        target_speed=70,
+        target_acceleration=20,
+        weave_period=7,
     )
-    return prepare("guidance", scenario=scenario, airframe="trainer", seed=1).trace()[0]
+    return prepare("guidance", scenario=scenario, airframe="canards", seed=1).trace()[0]
 
 
 def seen(points):
@@ -73,7 +73,7 @@ def main() -> None:
         axes.scatter(*seen([end] * 3), s=[260, 90, 18], c=colour, alpha=[0.12, 0.3, 1], lw=0)
         axes.annotate(motion, seen(end), (7, 10), textcoords="offset points", color=colour, size=9)
     axes.scatter(*seen(path[:1]), s=14, c="white", zorder=3)
-    caption = "The default script on an invented airframe. Targets are dotted; a square is 250 m."
+    caption = "The default script on a simulated rocket. Targets are dotted; a square is 250 m."
     figure.text(0.985, 0.035, caption, color=INK, size=7.5, ha="right", backgroundcolor=SKY)
 
     figure.canvas.draw()

@@ -103,7 +103,6 @@ VARIANTS = [
     {"law": "true-pn", "drive": "pid-blocks", "target_age": 7},
     {"law": "true-pn", "tracking_filter": False, "coast": False, "target_age": 7, "fuze": True},
     {"find_mounting": False, "full_fin": 1},
-    {"coordinates": "keypad", "rate_damping": 0, "fin_gain": 6},  # both fins at their stops
     {"law": "beam-rider", "drive": "direct", "roll_damping": True, "self_destruct": True},
     {"law": "modified-pn", "seeker": "radar", "radar_slots": 1, "fuze": True},
     EVERY_OPTION | {"target_age": 3},
@@ -114,7 +113,11 @@ def label(settings):
     return ",".join(map(str, settings.values()))
 
 
-@pytest.mark.parametrize("settings", VARIANTS, ids=label)
+# Both fins go to their stops at once, so that two mountings have the same evidence.
+TIED = {"coordinates": "keypad", "rate_damping": 0, "fin_gain": 6}
+
+
+@pytest.mark.parametrize("settings", [*VARIANTS, TIED], ids=label)
 def test_it_matches_its_reference(settings):
     made = script(**settings)
     assert compare_with_reference(made, verification_runs(made)).worst < 1e-6
