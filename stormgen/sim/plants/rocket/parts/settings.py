@@ -66,7 +66,11 @@ AIRFRAMES = {
     "medium": _rocket(
         f"medium-booster medium-fins*2 medium-fuel*3 {ELECTRONICS} medium-warhead", 0.5
     ),
-    "control-fins": _rocket(f"booster fuel*5 control-fins*2 {ELECTRONICS} weight*2 warhead", 0.2),
+    "control-fins": _rocket(
+        f"medium-booster medium-fuel*3 medium-control-fins*5 {ELECTRONICS} "
+        "reversed-medium-control-fins*2 weight*6 medium-warhead",
+        0.25,
+    ),
 }
 
 SCENARIOS = settings.SCENARIOS | {
