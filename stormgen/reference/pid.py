@@ -1,5 +1,6 @@
 """What the `pid` template must do."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,7 +23,7 @@ class Pid:
 
         low, high = params["min_output"], params["max_output"]
         process = inputs["process"]
-        error = inputs["setpoint"] - process
+        error = self._between(inputs["setpoint"], process)
         proportional = params["kp"] * error
 
         gained = params["ki"] * error * _STEP
@@ -32,7 +33,15 @@ class Pid:
         elif gained < 0 and held > low:
             self._integral += max(gained, low - held)
 
-        rate = 0.0 if self._last_process is None else (process - self._last_process) / _STEP
+        last = self._last_process
+        rate = 0.0 if last is None else -self._between(last, process) / _STEP
         self._last_process = process
         unlimited = proportional + self._integral - params["kd"] * rate
         return {"output": sorted((low, unlimited, high))[1]}
+
+    def _between(self, to: float, start: float) -> float:
+        """On a circle it is the short way round, and backward if both ways are as long."""
+        if not (period := self._params["wrap"]):
+            return to - start
+        way = math.remainder(to - start, period)
+        return -way if 2 * way == period else way

@@ -35,17 +35,23 @@ class PlanarPn:
         right, ahead = _seen_along(sight, (math.sin(heading), math.cos(heading)))
         in_cone = math.degrees(math.atan2(abs(right), ahead)) <= params["cone"]
 
+        limit = params["max_turn_rate"]
+        # Dead astern counts as to the left, whatever rounding makes of it.
+        hard_over = limit if right > 1e-12 * abs(ahead) else -limit
+        comes_round = params["relock"] and any(target)
+
         if self._given_up or not (any(target) and in_cone):
             if self._sights and not params["relock"]:
                 self._given_up = True
             self._sights.clear()
-            return {"turn": 0.0, "locked": False}
+            return {"turn": hard_over if comes_round else 0.0, "locked": False}
 
         self._sights.append(sight)
+        if comes_round and ahead < -1e-12 * abs(right):
+            return {"turn": hard_over, "locked": True}
         swept = math.atan2(*_seen_along(sight, self._sights[0]))
         if swept == math.pi:
             swept = -swept  # an exact reversal counts as a swing to the left
         seconds = max(1, len(self._sights) - 1) * _STEP
-        limit = params["max_turn_rate"]
         turn = params["navigation_constant"] * swept / seconds
         return {"turn": math.copysign(min(abs(turn), limit), turn), "locked": True}

@@ -1,7 +1,7 @@
 -- Drives a measured value to its set point.
 require("pid")
 
-local controller = Pid.new(${kp}, ${ki}, ${kd}, ${min_output}, ${max_output})
+local controller = Pid.new(${kp}, ${ki}, ${kd}, ${min_output}, ${max_output}, ${wrap})
 
 function onTick()
     local setpoint = ${read.setpoint}

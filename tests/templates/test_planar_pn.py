@@ -75,11 +75,29 @@ def test_the_turn_rate_is_limited(seeker):
 def test_a_lost_lock_comes_back_only_with_relock_and_starts_afresh(seeker, relock):
     tick = seeker(relock=relock)
     assert [tick(bearing) for bearing in (170, 10, 90, -10)] == [
-        (0, False),
+        (1 if relock else 0, False),
         (0, True),
-        (0, False),
+        (1 if relock else 0, False),
         (0, relock),
     ]
+
+
+@pytest.mark.parametrize("cone", [60, 180])
+@pytest.mark.parametrize("heading", [0, 90, -170])
+def test_with_relock_it_turns_the_short_way_toward_a_target_behind(seeker, cone, heading):
+    for off, turn in ((179, 0.5), (95, 0.5), (-95, -0.5), (-179, -0.5)):
+        tick = seeker(relock=True, cone=cone, max_turn_rate=0.5)
+        assert tick(heading + off, heading) == (turn, cone == 180)
+    assert seeker(relock=True, cone=cone)(180) == (-1, cone == 180)
+    assert seeker(relock=True, cone=cone)(0, 180, distance=0) == (0, False)
+
+
+@pytest.mark.parametrize(("relock", "rate"), [(True, 1), (False, 0)])
+def test_it_hits_targets_that_start_behind_only_with_relock(tmp_path, relock, rate):
+    script = Project(tmp_path).script("planar-pn", {"relock": relock})
+    behind = {"target_bearing": (120, 240), "motions": ["still", "straight"], "time_limit": 50}
+    results = fly(script.source, script.wiring, plant="planar", scenario=behind, shots=12)
+    assert results.hit_rate == rate
 
 
 def test_it_waits_for_a_target(seeker):
