@@ -33,7 +33,7 @@ def _batch(setup: Setup, results: Results) -> list[str]:
     lines = [
         table(("", *summary.HEADERS), rows),
         "",
-        f"Hit {summary.percent(results)} within {results.hit_radius:g} {results.unit}",
+        f"Hit {summary.percent(results)} within {results.hit_radius:g} {results.unit}".rstrip(),
     ]
     if endings := results.endings():
         counts = ", ".join(f"{count:,} {ending}" for ending, count in endings.items())

@@ -54,7 +54,7 @@ def verification_runs(script: Script) -> dict[str, list[Composite]]:
     if script.plant:
         from stormgen.sim.recording import record_inputs
 
-        flights = record_inputs(script.source, script.wiring, script.plant)
+        flights = record_inputs(script)
         runs |= {f"{_FLIGHT} {number}": flight for number, flight in enumerate(flights, 1)}
     return runs
 

@@ -36,7 +36,7 @@ def apply_overrides(
     for key, value in overrides.items():
         if prefix and not key.startswith(f"{prefix}."):
             continue
-        keys = (key.partition(".")[2],) if prefix else _script_keys(key, kind)
+        keys = tuple(key.split(".", 2)[1:]) if prefix else _script_keys(key, kind)
         origins[keys] = set_place(key)
         if ".".join(keys) in lists and isinstance(value, str):
             value = value.replace(",", " ").split()
@@ -104,7 +104,7 @@ def _script_keys(key: str, kind: type[Struct]) -> tuple[str, ...]:
     """The keys in a script's table that a `--set` key stands for. A bare one is a parameter."""
     head, dot, rest = key.partition(".")
     if not dot:
-        return (key,) if key in ("budget", "tunable") else ("params", key)
+        return (key,) if key in ("budget", "plant", "tunable") else ("params", key)
     if rest in ("channel", "inverted") and head not in kind.__struct_fields__:
         hint = f"write inputs.{key} or outputs.{key}"
         raise StormgenError("a signal needs its side", set_place(key), hint)

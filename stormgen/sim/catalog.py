@@ -17,6 +17,7 @@ from stormgen.project.project import Project
 from stormgen.project.script import Script
 from stormgen.sim.engine.plant import Conditions, Plant
 from stormgen.sim.engine.settings import ANY, Settings, Table
+from stormgen.sim.own.plant import OwnPlant, own_plant
 from stormgen.sim.plants import Models, plants
 
 Choice = Table | str | None  # a table, the name of one, or the plant's default
@@ -27,8 +28,15 @@ USUAL_PLANT = "airframe"  # of a player's script that names none
 _T = TypeVar("_T")
 
 
-def find_plant(name: str, place: Place | None = None) -> Models:
-    return _find("plant", name, plants(), place)
+def find_plant(script: Script) -> Models:
+    """The script's plant. A player's own is loaded, which runs its file."""
+    if script.plant_file:
+        return (own_plant(script, script.plant_file),)
+    name, known = script.plant or USUAL_PLANT, plants()
+    if ":" in name:
+        hint = 'give the file with its .py, as in plant = "plant.py:Helicopter"'
+        raise StormgenError(f"there is no plant named '{name}'", script.plant_place, hint)
+    return _find("plant", name, known, script.plant_place)
 
 
 def conditions_of(
@@ -45,7 +53,7 @@ def conditions_of(
     """
     if seed < 0:
         raise StormgenError(f"the seed is {seed}", hint="choose a seed of 0 or more")
-    models = find_plant(script.plant or USUAL_PLANT, script.plant_place)
+    models = find_plant(script)
     overrides = overrides or {}
     changed = [key.partition(".")[2] for key in overrides if key.startswith("airframe.")]
 
@@ -71,14 +79,29 @@ def conditions_of(
     plant = _model_for(models, keys)
     _refuse_other_models(models, keys[::-1], lambda key: set_place(f"airframe.{key}"))
     scenario_name, scenario_table = choose("scenario", scenario, (plant,), plant)
+    defaults = plant.defaults(script)
+    if "params" in defaults:
+        where = partial(project.where, "airframes", airframe_name, "params")
+        airframe_table = _with_params(airframe_table, defaults["params"], changed, where)
     return Conditions(
         plant,
-        _typed("scenario", plant, scenario_table, overrides),
+        _typed("scenario", plant, {**defaults, **scenario_table}, overrides),
         _typed("airframe", plant, airframe_table, overrides),
         seed,
         scenario_name,
         airframe_name,
     )
+
+
+def _with_params(table: Table, declared: Table, changed: list[str], where: Where) -> Table:
+    """An airframe for a player's plant: the `params` of the class, with the table's over them."""
+    places = {name: where(name) for name in table.get("params", {})}
+    for key in (key for key in changed if key.startswith("params.")):
+        places[key.removeprefix("params.")] = set_place(f"airframe.{key}")
+    for name in (name for name in places if name not in declared):
+        message = f"the plant has no '{name}' in its params"
+        raise StormgenError(message, places[name], suggest(name, declared))
+    return {**table, "params": {**declared, **table.get("params", {})}}
 
 
 def _built_in(kind: str, own: Models) -> dict[str, Table]:
@@ -98,10 +121,11 @@ def _read(kind: str, given: Any, built_in: Mapping[str, Table], where: Where, la
     if "base" in table:
         name = convert(table.pop("base"), str, partial(where, "base"), f"{label}.base")
         table = {**_find(f"built-in {kind}", name, built_in, where("base")), **table}
-    keys = {key for model in chain(*plants().values()) for key in _keys(kind, model)}
+    every_plant: list[Models] = [*plants().values(), (OwnPlant,)]
+    keys = {key for model in chain(*every_plant) for key in _keys(kind, model)}
     for key in (key for key in table if key not in keys):
         raise StormgenError(f"unknown key '{key}'", where(key), suggest(key, keys))
-    for models in plants().values():
+    for models in every_plant:
         if kind == "airframe":
             _refuse_other_models(models, [*table][::-1], where)
             models = (_model_for(models, table),)

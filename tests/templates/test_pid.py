@@ -1,5 +1,7 @@
 import itertools
 import math
+import re
+from pathlib import Path
 
 import pytest
 
@@ -64,6 +66,21 @@ def test_while_disabled_it_gives_zero_and_forgets(controller):
     assert controller(kd=1, always_on=True, **WIDE)(3, 1, enable=False) == first
 
 
+@pytest.mark.parametrize("turn", [1, 360])
+def test_with_wrap_it_goes_the_short_way_round(controller, turn):
+    tick = controller(kp=1 / turn, ki=0, wrap=turn)
+    pairs = ((0.49, -0.49), (-0.49, 0.49), (0.2, 0.1), (3.1, -2), (0.5, 0), (0, 0.5))
+    outputs = [tick(setpoint * turn, process * turn) for setpoint, process in pairs]
+    assert outputs == pytest.approx([-0.02, 0.02, 0.1, 0.1, -0.5, -0.5], abs=1e-6)
+    assert controller(kp=1, ki=0)(0.49, -0.49) == pytest.approx(0.98)
+
+
+def test_with_wrap_crossing_south_gives_no_kick(controller):
+    tick = controller(kp=0, ki=0, kd=1 / 60, wrap=1)
+    outputs = [tick(0, process) for process in (0.48, 0.49, -0.5, -0.49)]
+    assert outputs == pytest.approx([0, -0.01, -0.01, -0.01], abs=1e-6)
+
+
 def test_extreme_inputs_and_gains_give_finite_outputs(controller):
     tick = controller(kp=1e6, ki=1e6, kd=1e6)
     for inputs in itertools.product((0, 3e38, -3e38, 1e-45), repeat=2):
@@ -82,13 +99,22 @@ def test_it_settles_every_first_order_plant_and_needs_its_integral_to(tmp_path):
         assert results.hit_rate == rate
 
 
+def test_the_gains_that_its_page_gives_for_an_altitude_hold_a_hovering_mass(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/pid.md").read_text("utf-8")
+    (line,) = re.findall(r"stormgen sim pid --set plant=hover (.*)", page)
+    gains = {name: float(value) for name, value in re.findall(r"--set (\w+)=(\S+)", line)}
+    for params, rate in ((gains, 1), (gains | {"kd": 0}, 0)):
+        script = Project(tmp_path).script("pid", params)
+        assert fly(script.source, script.wiring, plant="hover", shots=20).hit_rate == rate
+
+
 def test_it_verifies_with_every_signal_inverted_and_every_number_tunable(tmp_path):
     settings = """[scripts.s]
 template = "pid"
-params = { kd = 0.2 }
-tunable = ["kp", "ki", "kd", "min_output", "max_output"]
+params = { kd = 0.2, wrap = 1 }
+tunable = ["kp", "ki", "kd", "min_output", "max_output", "wrap"]
 inputs = { setpoint.inverted = true, process.inverted = true, enable.inverted = true }
 outputs = { output.inverted = true }"""
     write(tmp_path, {"stormgen.toml": settings})
     built = build_script(Project(tmp_path).script("s"))
-    assert built.reference.ticks and len(built.script.properties) == 5
+    assert built.reference.ticks and len(built.script.properties) == 6

@@ -144,6 +144,11 @@ class Plant(Lockstep, ABC):
         return script
 
     @classmethod
+    def defaults(cls, script: Script) -> Table:
+        """Keys that hold for this script in any airframe or scenario that does not give them."""
+        return {}
+
+    @classmethod
     def mountings(cls, draws: Draws) -> Sequence[Mounting | None]:
         """Each shot's, or None where it is as the script's wiring says."""
         return [None] * draws.count

@@ -21,6 +21,7 @@ class Ending(IntEnum):
     DETONATED = 3
     LOST = 4
     OUT_OF_TIME = 5
+    STOPPED = 6
 
 
 class Score(Lockstep):

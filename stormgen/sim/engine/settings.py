@@ -39,6 +39,7 @@ class Within(NamedTuple):
 
 
 Wait = Annotated[Span, Within(0, 60, "s")]
+TimeLimit = Annotated[float, Within(0.1, 3600, "s")]
 _Number = Annotated[float, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 
 
@@ -88,4 +89,4 @@ class ScenarioSettings(Settings, frozen=True, kw_only=True):
     at_launch: dict[str, _Number | bool] = field(default_factory=dict)  # new values of constants
     cold_start: bool = False  # inputs are zero until the first reading has come through
     hit_radius: Annotated[float, Within(0.01, 1000)] = 2.5  # in the plant's unit
-    time_limit: Annotated[float, Within(0.1, 600, "s")] = 90  # after the launch
+    time_limit: TimeLimit = 90  # after the launch

@@ -50,11 +50,7 @@ def best_remounting(setup: Setup, reading: Misreading | None, workers: int | Non
     """Try each way to mount the fins. One counts only if it brings the shots to the target."""
     plant, radius = setup.conditions.plant, setup.conditions.scenario.hit_radius
     conditions = plant.for_experiments(setup.conditions)
-    as_it_is, *others = (
-        Remounting(swapped, tuple(compress(plant.steering, flips)))
-        for swapped in (False, True)[: len(plant.steering)]
-        for flips in product((False, True), repeat=len(plant.steering))
-    )
+    as_it_is, *others = _remountings(plant.steering)
 
     def fly(changes: list[Remounting]) -> dict[Remounting, Results]:
         entries = [setup.entry()._replace(remounting=each, misreading=reading) for each in changes]
@@ -73,6 +69,17 @@ def best_remounting(setup: Setup, reading: Misreading | None, workers: int | Non
     if not arrives or typical[best] * _BETTER > typical[as_it_is]:
         best = as_it_is
     return Remedy(best, outcomes[as_it_is], outcomes[best])
+
+
+def _remountings(steering: tuple[str, ...]) -> list[Remounting]:
+    """None first. Of more than two controls, which have too many ways, each is inverted alone."""
+    if len(steering) > 2:
+        return [Remounting(), *(Remounting(inverted=(name,)) for name in steering)]
+    return [
+        Remounting(swapped, tuple(compress(steering, flips)))
+        for swapped in (False, True)[: len(steering)]
+        for flips in product((False, True), repeat=len(steering))
+    ]
 
 
 def _typical_miss(results: Results) -> float:

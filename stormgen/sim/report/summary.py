@@ -36,7 +36,7 @@ def specifications(setup: Setup) -> list[tuple[str, str]]:
 
 
 def distance(value: float, unit: str) -> str:
-    return f"{value:{'.2f' if value < 10 else ',.0f' if value < 1e6 else '.1e'}} {unit}"
+    return f"{value:{'.2f' if value < 10 else ',.0f' if value < 1e6 else '.1e'}} {unit}".rstrip()
 
 
 def percent(results: Results) -> str:

@@ -61,7 +61,7 @@ def search(
         import cma
 
     conditions = setup.conditions
-    arrived = before.time[before.ending == Ending.PASSED]
+    arrived = before.time[np.isin(before.ending, (Ending.PASSED, Ending.STOPPED))]
     if len(arrived):
         # A generation lasts as long as its slowest shot, so the rare long chases are cut short.
         conditions = conditions.cut_short(1.25 * float(np.percentile(arrived, 95)) + 1)

@@ -1,0 +1,1 @@
+"""A player's own plant: a small Python class, of which each shot has an instance."""
