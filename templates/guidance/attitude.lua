@@ -3,15 +3,13 @@
 -- Facing due east or west, the physics sensor gives NaN, the one number that is unequal to itself,
 -- for the angle about y. That angle is then a quarter turn, and the velocity tells to which side.
 require("euler")
+require("sensor")
 
 local Attitude = { velocity = Vec3.zero }
 
 --% if seeker == "coordinates"
 function Attitude.angles()
-    local aboutY = ${read.euler_y}
-    if aboutY ~= aboutY then
-        aboutY = math.atan(Attitude.velocity.x, 0)
-    end
+    local aboutY = Sensor.aboutY(${read.euler_y}, Attitude.velocity.x)
     return Vec3.new(${read.euler_x}, aboutY, ${read.euler_z})
 end
 --% else

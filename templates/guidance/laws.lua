@@ -74,7 +74,7 @@ local REACTION = 3 -- ticks: no correction is quicker, so the gain stays finite 
 -- the target's velocity and acceleration, N times as fast as the time runs out.
 local function guide(position, velocity, sight, relativeVelocity, targetVelocity)
     local ticks = math.min(timeToGo(sight, relativeVelocity), HORIZON)
-    local course = Vec3.addScaled(targetVelocity, Tracker.acceleration, ${augmentation} / 2 * ticks)
+    local course = Vec3.addScaled(targetVelocity, track.acceleration, ${augmentation} / 2 * ticks)
     local meeting = Vec3.addScaled(sight, course, ticks)
     local correction = math.min(ticks, LONGEST_CORRECTION) + REACTION
     return headFor(velocity, meeting, ${navigation_constant} * TICKS / correction)

@@ -4,15 +4,15 @@
 -- Lengths are in metres and time is in ticks, so a velocity is the change in a position from one
 -- tick to the next. Turn rates alone are in radians a second. Vectors are in the world's axes:
 -- x east, y up, z north.
-local TICKS = 60 -- in a second
-local TURN = 2 * math.pi -- radians
-local TINY = 1e-9 -- keeps a divisor off zero
-
-local function clamp(value, low, high)
-    return math.max(low, math.min(high, value))
-end
-
+require("angle")
+require("scalar")
 require("vec3")
+
+local TICKS = 60 -- in a second
+local TURN = Angle.TURN
+local TINY = 1e-9 -- keeps a divisor off zero
+local clamp = Scalar.clamp
+
 require("attitude")
 
 --% if seeker != "radar"
@@ -29,6 +29,7 @@ end
 --% set filtered = tracking_filter or coast or seeker != "coordinates" or law == "augmented-pn"
 --% if filtered
 require("tracker")
+local track = Tracker.new(Tracker.AGILE, TICKS)
 require("seeker")
 --% endif
 require("laws")
@@ -72,7 +73,7 @@ local function maySteer()
     local clear = true
     --% endif
     --% if coast or seeker != "coordinates"
-    return clear and Tracker.found
+    return clear and track.found
     --% else
     return clear
     --% endif

@@ -1,6 +1,6 @@
 -- Decides which reading, if any, is this tick's fix of the target.
 --% if seeker != "coordinates"
-require("radar")
+require("contacts")
 --% endif
 
 local Seeker = {}
@@ -13,13 +13,13 @@ local function useCoordinates()
     local fix = readTarget()
     local moved = Vec3.sub(fix, lastFix)
     lastFix = fix
-    local fresh = Vec3.dot(moved, moved) > 0 or Tracker.isStale()
+    local fresh = Vec3.dot(moved, moved) > 0 or Tracker.isStale(track)
     --% if coast
     if fresh and Vec3.dot(fix, fix) > 0 then -- all zeros is no fix
     --% else
     if fresh then
     --% endif
-        Tracker.correct(fix)
+        Tracker.correct(track, fix)
     end
 end
 --% endif
@@ -33,9 +33,9 @@ end
 --% elif seeker == "radar"
 -- On the rail, the radar takes whatever the rocket points at. In flight, it keeps to that.
 local function update(position, launched)
-    local contact = Radar.find(position, launched and Tracker.found)
+    local contact = Contacts.find(position, launched and track.found)
     if contact then
-        Tracker.correct(contact)
+        Tracker.correct(track, contact)
     end
     return 0
 end
@@ -44,14 +44,14 @@ local onRadar = false
 
 -- The radar takes over once it sees something where the coordinates say, and until it loses it.
 local function update(position)
-    local near = Tracker.found and Vec3.length(Vec3.sub(Tracker.position, position)) < ${handover_range}
-    local contact = near and Radar.find(position, true)
+    local near = track.found and Vec3.length(Vec3.sub(track.position, position)) < ${handover_range}
+    local contact = near and Contacts.find(position, true)
     if contact and onRadar then
-        Tracker.correct(contact)
+        Tracker.correct(track, contact)
     elseif contact then
         onRadar = true
-        Tracker.rebase(contact)
-    elseif not onRadar or Tracker.isStale() then
+        Tracker.rebase(track, contact)
+    elseif not onRadar or Tracker.isStale(track) then
         onRadar = false
         useCoordinates()
     end
@@ -61,12 +61,12 @@ end
 
 -- The target's position and velocity on this tick.
 function Seeker.locate(position, launched)
-    Tracker.predict()
+    Tracker.predict(track)
     local lag = update(position, launched)
-    local target, velocity = Tracker.position, Tracker.velocity
+    local target, velocity = track.position, track.velocity
     if lag ~= 0 then
-        target = Vec3.addScaled(target, Vec3.addScaled(velocity, Tracker.acceleration, lag / 2), lag)
-        velocity = Vec3.addScaled(velocity, Tracker.acceleration, lag)
+        target = Vec3.addScaled(target, Vec3.addScaled(velocity, track.acceleration, lag / 2), lag)
+        velocity = Vec3.addScaled(velocity, track.acceleration, lag)
     end
     return target, velocity
 end

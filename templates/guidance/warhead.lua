@@ -30,7 +30,7 @@ function Warhead.update(position, target, sight, relativeVelocity)
         away = away or Vec3.length(Vec3.sub(position, launchPoint)) > SAFE_DISTANCE
         -- All zeros is no target, even where the steering takes it for the map's origin.
         --% if tracking_filter or coast or seeker != "coordinates" or law == "augmented-pn"
-        local hasTarget = Vec3.dot(target, target) > 0 and not Tracker.isStale()
+        local hasTarget = Vec3.dot(target, target) > 0 and not Tracker.isStale(track)
         --% else
         local hasTarget = Vec3.dot(target, target) > 0
         --% endif

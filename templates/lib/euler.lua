@@ -18,16 +18,27 @@ local function turn(v, angle)
     return Vec3.new(v.y * cos - v.z * sin, v.z * cos + v.y * sin, v.x)
 end
 
+---From the world's axes to the sensor's.
+---@param angles Vector from `Sensor.angles`
+---@param v Vector
+---@return Vector
 function Euler.toLocal(angles, v)
     return unturn(unturn(unturn(v, angles.z), angles.y), angles.x)
 end
 
+---From the sensor's axes to the world's.
+---@param angles Vector from `Sensor.angles`
+---@param v Vector
+---@return Vector
 function Euler.toWorld(angles, v)
     return turn(turn(turn(v, angles.x), angles.y), angles.z)
 end
 
--- The sensor's right (x) and up (y) axes, in the world's. Where several vectors need only those
--- two local parts, a dot product with each is quicker than `toLocal`.
+---The sensor's right (x) and up (y) axes, in the world's. Where several vectors need only those
+---two local parts, a dot product with each is quicker than `toLocal`.
+---@param angles Vector from `Sensor.angles`
+---@return Vector right
+---@return Vector up
 function Euler.rightAndUp(angles)
     local cosX, sinX = math.cos(angles.x), math.sin(angles.x)
     local cosY, sinY = math.cos(angles.y), math.sin(angles.y)

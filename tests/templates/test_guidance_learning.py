@@ -14,7 +14,7 @@ from scipy.spatial.transform import Rotation
 from stormgen.reference.guidance import tracker
 from tests.templates.guidance import EAST, NORTH, START, UP, Rocket, fins, probed
 
-TRACK = [f"Tracker.{part}.{axis}" for part in ("position", "velocity") for axis in "xyz"]
+TRACK = [f"track.{part}.{axis}" for part in ("position", "velocity") for axis in "xyz"]
 PATHS = {
     "straight": lambda time: 80 * time * EAST,
     "turning": lambda time: 320 * (np.sin(time / 4) * EAST + np.cos(time / 4) * NORTH),
@@ -29,7 +29,7 @@ MOUNTINGS = [
 
 def track_errors(path, noise=0.0, interval=1, seconds=10):
     """For the last two seconds, the mean errors in m and m/s, and then the bandwidth."""
-    sandbox, chance, errors = probed(*TRACK, "bandwidth"), np.random.default_rng(0), []
+    sandbox, chance, errors = probed(*TRACK, "track.bandwidth"), np.random.default_rng(0), []
     for tick in range(60 * seconds):
         true = 500 * UP + path(tick / 60)
         if tick % interval == 0:

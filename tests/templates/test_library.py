@@ -8,7 +8,7 @@ from stormgen.sandbox import Sandbox
 from tests.projects import scale_project
 from tests.reference.values import QUATERNION, ROTATIONS
 
-MAIN = """require("quat") require("euler")
+MAIN = """require("quat") require("radar") require("sensor") require("scalar")
 function onTick()
     local a, b = Vec3.read(1), Vec3.read(4)
     local result, w = %s
@@ -62,6 +62,8 @@ def test_a_known_quaternion(function):
         ("Vec3.scale(a, Vec3.dot(a, b))", (138, 184, 552)),
         ("Vec3.cross(a, b)", (80, 9, -23)),
         ("Vec3.new(Vec3.length(a), 0, 0)", (13, 0, 0)),
+        ("Vec3.new(Vec3.distance(a, Vec3.new(0, 0, 12)), 0, 0)", (5, 0, 0)),
+        ("Vec3.new(Scalar.clamp(a.x, 4, 5), Scalar.clamp(a.z, 4, 5), 0)", (4, 5, 0)),
         ("Vec3.limit(a, 6.5)", (1.5, 2, 6)),
         ("Vec3.limit(a, 99)", (3, 4, 12)),
         ("Vec3.limit(Vec3.zero, 1)", (0, 0, 0)),
@@ -69,3 +71,32 @@ def test_a_known_quaternion(function):
 )
 def test_vectors(function, expression, expected):
     assert function(expression)((3, 4, 12), (2, -5, 5)) == expected
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("Angle.wrap(2.75)", -0.25),
+        ("Angle.wrap(0.5)", -0.5),
+        ("Angle.wrapTo(-190, 360)", 170),
+        ("Angle.difference(0.49, -0.49)", -0.02),
+        ("Angle.bearing(-5, -5)", -0.375),
+        ("Angle.heading(-0.25)", 0.25),
+    ],
+)
+def test_angles(function, expression, expected):
+    assert function(f"Vec3.new({expression}, 0, 0)")((), ())[0] == pytest.approx(expected)
+
+
+def test_a_rotation_vector(function):
+    turn = function("Quat.toWorld(Quat.fromRotation(a), b)")
+    for rotation in ((0.3, -2, 1), (0, 0, 0)):
+        expected = Rotation.from_rotvec(rotation).apply((1, 2, 3))
+        assert turn(rotation, (1, 2, 3)) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(("compass", "east"), [(-0.25, 1), (0.25, -1)])
+def test_a_contact_ahead_of_a_sensor_that_reads_nan(function, compass, east):
+    place = function("Radar.toWorld(a, Sensor.readAngles(), Radar.direction(0, 0.125), 2 ^ 0.5)")
+    channels = (np.pi, np.nan, np.pi, *[0] * 10, compass)  # 4 to 17
+    assert place((10, 20, 30), channels) == pytest.approx((10 + east, 21, 30))

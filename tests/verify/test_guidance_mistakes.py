@@ -66,7 +66,7 @@ def test_swapped_channels(tmp_path, name):
 
 
 def test_turns_taken_for_radians(tmp_path, name):
-    edit(tmp_path, {"TURN = 2 * math.pi": "TURN = 1"})
+    edit(tmp_path, {"TURN = Angle.TURN": "TURN = 1"})
     channel, got, wanted = mismatch(tmp_path, name)
     assert channel in ((3, 4) if name == "true-pn" else (1, 2))
     assert got != wanted
