@@ -5,6 +5,7 @@ What the game does with any other argument count, type or library member is unsu
 """
 
 from array import array
+from functools import partial
 from typing import Literal, NamedTuple
 
 SCRIPT_LIMIT = 8192  # characters in one Lua block
@@ -27,49 +28,74 @@ class Composite(NamedTuple):
     booleans: tuple[bool, ...] = (False,) * CHANNELS
 
 
+Result = Literal["number", "boolean", "string"]
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: str  # as the Lua language server writes it
+
+
 class GameFunction(NamedTuple):
     """A function that the game adds to Lua."""
 
+    summary: str
+    parameters: tuple[Parameter, ...]
     counts: tuple[int, ...]  # the argument counts that it is documented to take
-    results: tuple[Literal["number", "boolean", "string"], ...] = ()
-    callback: str | None = None  # the only callback that may call it
+    results: tuple[Result, ...]
+    callback: str | None  # the only callback that may call it
     # Unsure: with another count it works all the same, where other functions do nothing.
-    ignores_arguments: bool = False
+    ignores_arguments: bool
 
 
-def _draw(*counts: int) -> GameFunction:
-    return GameFunction(counts, (), "onDraw")
+_TYPES = {"label": "string", "path": "string", "text": "string|number", "on": "boolean"}
 
 
+def _function(callback: str | None, names: str, summary: str, *results: Result) -> GameFunction:
+    """`names` are of its parameters: numbers unless `_TYPES` has them, and optional after a ?."""
+    required, _, optional = (part.split() for part in names.partition("?"))
+    parameters = tuple(Parameter(name, _TYPES.get(name, "number")) for name in required + optional)
+    counts = tuple(range(len(required), len(parameters) + 1))
+    return GameFunction(summary, parameters, counts, results, callback, not parameters)
+
+
+_tick, _draw, _anywhere = (partial(_function, each) for each in ("onTick", "onDraw", None))
+
+_COLOUR = "r g b ? a"
+_BOX, _CORNERS = "x y width height", "x1 y1 x2 y2 x3 y3"
+_VIEW = "map_x map_y zoom width height"
 _MAP_LAYERS = ("Ocean", "Shallows", "Land", "Grass", "Sand", "Snow", "Rock", "Gravel")
 
 API: dict[str, GameFunction] = {
-    "input.getNumber": GameFunction((1,), ("number",), "onTick"),
-    "input.getBool": GameFunction((1,), ("boolean",), "onTick"),
-    "output.setNumber": GameFunction((2,), (), "onTick"),
-    "output.setBool": GameFunction((2,), (), "onTick"),
-    "property.getNumber": GameFunction((1,), ("number",)),
-    "property.getBool": GameFunction((1,), ("boolean",)),
-    "property.getText": GameFunction((1,), ("string",)),
-    "screen.getWidth": GameFunction((0,), ("number",), "onDraw", ignores_arguments=True),
-    "screen.getHeight": GameFunction((0,), ("number",), "onDraw", ignores_arguments=True),
-    "screen.setColor": _draw(3, 4),
-    "screen.drawClear": GameFunction((0,), (), "onDraw", ignores_arguments=True),
-    "screen.drawLine": _draw(4),
-    "screen.drawCircle": _draw(3),
-    "screen.drawCircleF": _draw(3),
-    "screen.drawRect": _draw(4),
-    "screen.drawRectF": _draw(4),
-    "screen.drawTriangle": _draw(6),
-    "screen.drawTriangleF": _draw(6),
-    "screen.drawText": _draw(3),
-    "screen.drawTextBox": _draw(5, 6, 7),
-    "screen.drawMap": _draw(3),
-    **{f"screen.setMapColor{layer}": _draw(3, 4) for layer in _MAP_LAYERS},
-    "map.screenToMap": GameFunction((7,), ("number", "number")),
-    "map.mapToScreen": GameFunction((7,), ("number", "number")),
-    "async.httpGet": GameFunction((2,)),
-    "debug.log": GameFunction((1,)),
+    "input.getNumber": _tick("channel", "The number on a channel, 1 to 32.", "number"),
+    "input.getBool": _tick("channel", "The boolean on a channel, 1 to 32.", "boolean"),
+    "output.setNumber": _tick("channel value", "Sets a channel, which keeps its number."),
+    "output.setBool": _tick("channel on", "Sets a channel, which keeps its boolean."),
+    "property.getNumber": _anywhere("label", "A number, slider or dropdown property.", "number"),
+    "property.getBool": _anywhere("label", "A toggle property.", "boolean"),
+    "property.getText": _anywhere("label", "A text property.", "string"),
+    "screen.getWidth": _draw("", "The monitor's width in pixels.", "number"),
+    "screen.getHeight": _draw("", "The monitor's height in pixels.", "number"),
+    "screen.setColor": _draw(_COLOUR, "The colour to draw with. Each part is 0 to 255."),
+    "screen.drawClear": _draw("", "Fills the monitor with the colour."),
+    "screen.drawLine": _draw("x1 y1 x2 y2", "A line between two pixels."),
+    "screen.drawCircle": _draw("x y radius", "The outline of a circle."),
+    "screen.drawCircleF": _draw("x y radius", "A filled circle."),
+    "screen.drawRect": _draw(_BOX, "The outline of a rectangle."),
+    "screen.drawRectF": _draw(_BOX, "A filled rectangle."),
+    "screen.drawTriangle": _draw(_CORNERS, "The outline of a triangle."),
+    "screen.drawTriangleF": _draw(_CORNERS, "A filled triangle."),
+    "screen.drawText": _draw("x y text", "Text, from its top left corner."),
+    "screen.drawTextBox": _draw(f"{_BOX} text ? h_align v_align", "Text, aligned by -1, 0 or 1."),
+    "screen.drawMap": _draw("x y zoom", "The map, around a place in the world."),
+    **{
+        f"screen.setMapColor{layer}": _draw(_COLOUR, f"The map's colour for {layer.lower()}.")
+        for layer in _MAP_LAYERS
+    },
+    "map.screenToMap": _anywhere(f"{_VIEW} x y", "A pixel's place on the map.", "number", "number"),
+    "map.mapToScreen": _anywhere(f"{_VIEW} east north", "A place's pixel.", "number", "number"),
+    "async.httpGet": _anywhere("port path", "A request to this computer. `httpReply` answers."),
+    "debug.log": _anywhere("text", "Writes to the game's debug output."),
 }
 
 _KEPT_OF_LUA = {

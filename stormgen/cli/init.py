@@ -23,21 +23,32 @@ from stormgen.cli.options import saved_file
     help="Where the workflow gets stormgen: a git+https URL, or the ./path of a committed wheel. "
     "The default is the git URL that this copy came from.",
 )
-def command(folder: Path, saved: Path | None, game: bool, install_from: str | None) -> None:
-    """Start a project, with a GitHub Actions workflow.
+@click.option(
+    "--editor",
+    is_flag=True,
+    help="Only give an editor the library and the game's API, or bring them up to date.",
+)
+def command(
+    folder: Path, saved: Path | None, game: bool, install_from: str | None, editor: bool
+) -> None:
+    """Start a project, with completion in your editor and a GitHub Actions workflow.
 
     It takes in the scripts that FOLDER has. If there are none, it writes an example with a test.
     Nothing is changed or overwritten. A FOLDER that is a project already gets only the workflow.
     """
     from stormgen.base.errors import counted
     from stormgen.base.files import shown
-    from stormgen.jobs.init import WORKFLOW, start_project
+    from stormgen.jobs.init import WORKFLOW, set_up_editor, start_project
 
     if game and not saved:
         raise click.UsageError("--game needs --from FILE.xml")
+    if editor:
+        if saved or install_from:
+            raise click.UsageError("--editor writes no project, so it takes no other option")
+        _list_written(set_up_editor(folder), folder)
+        return
     started = start_project(folder, install_from, saved and saved_file(saved, game, None, False))
-    for path in started.written:
-        click.echo(f"wrote {shown(path)}")
+    _list_written(started.written, folder)
     for path in started.kept:
         click.echo(f"kept  {shown(path)}")
 
@@ -63,3 +74,20 @@ def command(folder: Path, saved: Path | None, game: bool, install_from: str | No
     else:
         notes.append("Next: `stormgen check`, `pytest`, and `stormgen build` after each edit.")
     click.echo("\n" + "\n".join(notes), err=True)
+
+
+def _list_written(paths: list[Path], folder: Path) -> None:
+    """The editor's copies take one line. Without its settings, say how to name them."""
+    from stormgen.base.files import shown
+    from stormgen.jobs.editor import knows_library
+    from stormgen.linker.library import EDITOR_FOLDER
+
+    listed = [path.parent if path.parent.name == EDITOR_FOLDER else path for path in paths]
+    for path in dict.fromkeys(listed):
+        click.echo(f"wrote {shown(path)}")
+    if listed != paths and not knows_library(folder):
+        click.echo(
+            f'Your editor\'s settings are unchanged: add "{EDITOR_FOLDER}" to their '
+            "Lua.workspace.library, for the library and the game's API.",
+            err=True,
+        )

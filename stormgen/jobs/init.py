@@ -13,6 +13,7 @@ from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown, write_together
 from stormgen.jobs.adopt import scripts_in, settings_for
 from stormgen.jobs.build import build_script
+from stormgen.jobs.editor import editor_files, editor_settings
 from stormgen.project.project import PROJECT_FILE, load_project
 
 WORKFLOW = ".github/workflows/stormgen.yml"
@@ -44,7 +45,7 @@ class Started(NamedTuple):
 def start_project(
     folder: Path, install_from: str | None = None, saved: Path | None = None
 ) -> Started:
-    """Write a project, and a GitHub Actions workflow.
+    """Write a project, its files for an editor, and a GitHub Actions workflow.
 
     The project is that of the `saved` vehicle or microcontroller, or else of the scripts that the
     folder has, or else an example, built. A folder that is a project already gets only the
@@ -72,7 +73,7 @@ def start_project(
                 "move the file, or start in a new folder with `stormgen init FOLDER`",
             )
     kept = [folder / PROJECT_FILE] if is_project else []
-    extras = {} if is_project else dict(_FOR_GIT)
+    extras = {} if is_project else _FOR_GIT | editor_files() | editor_settings(folder)
     extras[WORKFLOW] = _workflow(source, folder.relative_to(top))
     for name, content in extras.items():
         if os.path.lexists(folder / name):
@@ -83,12 +84,21 @@ def start_project(
         raise StormgenError(
             "this folder is a project already, and init overwrites nothing",
             Place(shown(folder / PROJECT_FILE)),
-            "run `stormgen build`, or start another project with `stormgen init FOLDER`",
+            "run `stormgen build`; `stormgen init --editor` sets up an editor, and "
+            "`stormgen init FOLDER` starts another project",
         )
 
     write_together({folder / name: content for name, content in files.items()})
     repository = None if top == folder else top
     return Started([folder / name for name in files], kept, source, repository, len(scripts))
+
+
+def set_up_editor(folder: Path) -> list[Path]:
+    """Write the editor's copies afresh, and its settings if there are none. Gives their paths."""
+    settings = editor_settings(folder).items()
+    files = editor_files() | {n: text for n, text in settings if not os.path.lexists(folder / n)}
+    write_together({folder / name: content for name, content in files.items()})
+    return [folder / name for name in files]
 
 
 def _example() -> dict[str, bytes]:

@@ -11,8 +11,8 @@ from stormgen.base.files import read_bytes, shown
 from stormgen.base.source import SOURCE_LIMIT
 
 VS_CODE_SETTINGS = ".vscode/settings.json"
+LANGUAGE_SERVER_SETTINGS = ".luarc.json"
 
-_LANGUAGE_SERVER_SETTINGS = ".luarc.json"
 _LIBRARY_PATHS = "lifeboatapi.stormworks.libs.libraryPaths"
 _GIT_LIBRARIES = "lifeboatapi.stormworks.libs.gitLibraries"
 _LUA_PATHS = "Lua.workspace.library"
@@ -41,6 +41,10 @@ class EditorSettings:
     def lua_paths(self) -> list[str]:
         """The folders in which the Lua language server does."""
         return self._paths(_LUA_PATHS)
+
+    def mentions(self, text: str) -> bool:
+        """Whether the file holds this text. It need not be valid."""
+        return text in self._text
 
     def git_libraries(self) -> list[tuple[str, str]]:
         """The name and URL of each library that LifeBoatAPI would clone."""
@@ -100,7 +104,7 @@ class EditorSettings:
 
 def settings_at(folder: Path) -> list[EditorSettings]:
     """The folder's own settings files, and the workspace files in it."""
-    own = (folder / name for name in (VS_CODE_SETTINGS, _LANGUAGE_SERVER_SETTINGS))
+    own = (folder / name for name in (VS_CODE_SETTINGS, LANGUAGE_SERVER_SETTINGS))
     files = (*own, *sorted(folder.glob("*.code-workspace")))
     return [EditorSettings(file, folder) for file in files if os.path.isfile(file)]
 

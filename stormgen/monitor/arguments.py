@@ -7,23 +7,11 @@ from stormgen.base.game import API
 from stormgen.lua.literals import read_number
 from stormgen.monitor.frame import OPAQUE, Colour
 
-_COLOUR = "r g b a"
-_SHAPES = {
-    "setColor": _COLOUR,
-    "drawLine": "x1 y1 x2 y2",
-    "drawCircle drawCircleF": "x y radius",
-    "drawRect drawRectF": "x y width height",
-    "drawTriangle drawTriangleF": "x1 y1 x2 y2 x3 y3",
-    "drawText": "x y text",
-    "drawTextBox": "x y width height text h_align v_align",
-    "drawMap": "x y zoom",
-}
-_MAP_COLOURS = tuple(name for name in API if name.startswith("screen.setMapColor"))
-
-# The parameters of each function, by its full name. All but "text" are numbers.
+# The parameters of each drawing function, by its full name. All but "text" are numbers.
 PARAMETERS = {
-    **{f"screen.{name}": each.split() for names, each in _SHAPES.items() for name in names.split()},
-    **{name: _COLOUR.split() for name in _MAP_COLOURS},
+    name: [each.name for each in function.parameters]
+    for name, function in API.items()
+    if function.callback == "onDraw" and function.parameters
 }
 
 _LONGEST_TEXT = 20_000  # characters; ten times what the largest monitor holds
