@@ -37,10 +37,11 @@ def command(
 
     \b
     Scenarios: standard, rough, dropouts, due-east, radar, crowd, handover,
-               ground, first-rocket, sea, voyage, harbour, step, climb
+               ground, first-rocket, sea, voyage, harbour, step, climb,
+               swell, watch, busy-watch
     Of parts:  rockets, first-rocket, tail-fins, canards, medium, control-fins
     Invented:  mixed, simple, weathervane, slow-fins, short-burn, agile, heavy,
-               trainer, boat, boats, speedboat, ship, hovering
+               trainer, boat, boats, speedboat, ship, hovering, deck, mast
     """
     if shot is not None and shots is not None:
         raise click.UsageError("--shot and --shots contradict each other")

@@ -1,6 +1,7 @@
 """Vectors and rotation matrices in the game's axes: x east or right, y up, z north or forward."""
 
 import math
+from collections.abc import Mapping
 
 
 class Vector:
@@ -32,6 +33,11 @@ class Vector:
             self.z * other.x - self.x * other.z,
             self.x * other.y - self.y * other.x,
         )
+
+
+def named_vector(signals: Mapping[str, float], name: str) -> Vector:
+    """The signals NAME_x, NAME_y and NAME_z."""
+    return Vector(signals[f"{name}_x"], signals[f"{name}_y"], signals[f"{name}_z"])
 
 
 class Attitude:

@@ -19,7 +19,10 @@ from tests.projects import write
 from tests.sim.rockets import BACKWARD, ROCKET
 
 DOCS = Path(__file__).parents[2] / "docs"
-MANUAL = "".join((DOCS / page).read_text("utf-8") for page in ("sim.md", "rockets.md"))
+MANUAL = "".join(
+    (DOCS / page).read_text("utf-8")
+    for page in ("sim.md", "rockets.md", "aim.md", "radar-tracker.md")
+)
 PROJECT = """\
 [scripts.weak]
 template = "true-pn"

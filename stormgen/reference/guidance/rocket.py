@@ -2,7 +2,7 @@
 
 import math
 
-from stormgen.reference.geometry import Attitude, Vector
+from stormgen.reference.geometry import Attitude, Vector, named_vector
 from stormgen.reference.guidance.autopilot import Autopilot
 from stormgen.reference.guidance.laws import Engagement, Law, cruise
 from stormgen.reference.guidance.seeker import Seeker, given_target
@@ -15,13 +15,9 @@ _SURELY_MOVING = 10.0  # m/s
 _AT_REST = 360.0  # (m/s)²; a slower path's turn counts for less
 
 
-def _vector(inputs: Named, name: str) -> Vector:
-    return Vector(inputs[name + "_x"], inputs[name + "_y"], inputs[name + "_z"])
-
-
 def _body_rates(inputs: Named, attitude: Attitude) -> Vector:
     """Pitch, yaw and roll rates in rad/s. The sensor gives turns a second, in world axes."""
-    return attitude.to_local(_vector(inputs, "angular") * math.tau)
+    return attitude.to_local(named_vector(inputs, "angular") * math.tau)
 
 
 class Guidance:
@@ -44,7 +40,7 @@ class Guidance:
         self._diving = not params["cruise"]
 
     def tick(self, inputs: Named) -> dict[str, float | bool]:
-        position = _vector(inputs, "position")
+        position = named_vector(inputs, "position")
         velocity = (position - self._last_position) * RATE
         attitude = self._attitude(inputs, velocity)
         now, has_target = self._observe(inputs, position, velocity, attitude)
@@ -65,7 +61,7 @@ class Guidance:
 
     def _attitude(self, inputs: Named, velocity: Vector) -> Attitude:
         """The sensor's attitude. Due east or west it gives NaN, and the velocity must tell."""
-        angles = _vector(inputs, "euler")
+        angles = named_vector(inputs, "euler")
         if math.isnan(angles.y):
             angles.y = math.copysign(math.pi / 2, velocity.x) if velocity.x else 0.0
             if self._params["seeker"] != "coordinates":
