@@ -7,6 +7,7 @@ import pytest
 from numpy.linalg import norm
 
 from stormgen import build_script, fly_script, spawn
+from tests.running import stormgen
 from tests.templates.guidance import EAST, NORTH, UP, script
 from tests.templates.poses import LOST, bearings, sensed, turned
 
@@ -118,6 +119,12 @@ def test_on_its_plant(scenario):
     scenario = {"base": scenario, "time_limit": 12}
     flown = fly_script(script("radar-tracker"), scenario=scenario, shots=8).by_motion()
     assert flown["straight"].miss.max() < 100 / 3 and flown["turning"].miss.max() < 50
+
+
+def test_a_target_out_of_view_is_diagnosed():
+    settings = ["--set=airframe.radar_range=100", "--set=scenario.time_limit=1"]
+    report = stormgen("sim", "radar-tracker", "--shots=2", *settings).stdout
+    assert "track: in 2 of 2 shots" in report and "swapped" not in report
 
 
 def test_one_slot_on_other_channels_matches_the_reference():

@@ -113,7 +113,7 @@ class Lookout(Plant):
         self._squares = self._squares + np.where(counted, [dot(error, error), raw], 0)
         self._counts = self._counts + counted
         own, radar = np.sqrt(self._squares / np.maximum(self._counts, 1))
-        radar = np.maximum(radar, 1e-3)
+        radar = np.where(radar > 0, radar, 1.0)  # a metre stands in until there is a sample
         score.miss, self.effort = 100 * own / radar, clamp(error / radar) * judged
         score.end(tick, tick >= score.deadline, Ending.OUT_OF_TIME)
         self._deck.step(tick)
