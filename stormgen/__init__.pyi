@@ -1,6 +1,7 @@
 """The public API."""
 
 from .base.errors import StormgenError as StormgenError
+from .base.game import Composite as Composite
 from .jobs.api import export_script as export_script
 from .jobs.api import inject_script as inject_script
 from .jobs.api import minify_file as minify_file
@@ -10,6 +11,7 @@ from .jobs.build import Built as Built
 from .jobs.build import build_script as build_script
 from .jobs.check import Checked as Checked
 from .jobs.check import check_all as check_all
+from .jobs.run.microcontroller import Microcontroller as Microcontroller
 from .jobs.sim import fly_script as fly_script
 from .jobs.size import measure_sizes as measure_sizes
 from .jobs.tune import tune_script as tune_script

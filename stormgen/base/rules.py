@@ -5,11 +5,13 @@ from typing import Literal
 Level = Literal["error", "warning", "off"]
 
 RULES = (
-    # About a script's code.
+    # About a script's code, and the blocks around it.
     "argument-count",
     "channel-range",
     "draw-argument",
     "infinite-output",
+    "input-skew",
+    "invalid-expression",
     "missing-function",
     "nan-output",
     "non-ascii",
@@ -20,6 +22,7 @@ RULES = (
     "undefined-global",
     "unknown-property",
     "unused-callback",
+    "unwritten-channel",
     "wrong-callback",
     # About a project and its builds.
     "left-out",

@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from stormgen.base.errors import StormgenError
-from stormgen.base.wiring import PidBlock, Property, Signal, Wiring
-from stormgen.circuit.merge import Feed, Slot, merge, single
-from stormgen.circuit.model import Block, Circuit, Port
+from stormgen.base.wiring import PidBlock, Property, Signal, Slot, Wiring
+from stormgen.circuit.merge import Feed, merge, single
+from stormgen.circuit.model import Circuit, Port
 from stormgen.saves.format import (
     FLOAT32_MAX,
     GAINS,
@@ -29,10 +29,11 @@ class Assembly(NamedTuple):
 
     circuit: Circuit
     delays: dict[str, int]  # ticks from the input nodes to each output node, by its label
-    pids: dict[str, Block]  # by the name of the signal that each drives
+    script_delay: int  # ticks from the input nodes to the Lua block's input
+    pids: dict[str, int]  # the PID blocks' ids, by the name of the signal that each drives
 
 
-class _Connector(NamedTuple):
+class Connector(NamedTuple):
     """A node to be, and the signals that it carries."""
 
     label: str
@@ -81,7 +82,7 @@ def assemble(script: str, wiring: Wiring) -> Assembly:
 
     wires = {}
     if wiring.inputs:
-        wires["in1"] = merge(circuit, _input_feeds(circuit, wiring.inputs))
+        wires["in1"] = merge(circuit, _input_feeds(circuit, wiring))
     elif "input" in names:
         wires["in1"] = circuit.node("Input", "composite", "Read by the script")
     if "onDraw" in names:
@@ -97,32 +98,45 @@ def assemble(script: str, wiring: Wiring) -> Assembly:
 
     for block in wiring.properties:
         add_property(circuit, block)
-    delays = {
-        node.label: node.bridge.inputs["in1"].tick for node in circuit.nodes if not node.is_input
-    }
-    return Assembly(circuit, delays, {name: port.block for name, port in pids.items()})
+    outputs = circuit.labelled(inputs=False).items()
+    delays = {label: node.bridge.inputs["in1"].tick for label, node in outputs}
+    return Assembly(
+        circuit, delays, lua.tick - 1, {name: port.block for name, port in pids.items()}
+    )
 
 
-def _connectors(signals: Iterable[Signal]) -> list[_Connector]:
-    connectors: dict[str, _Connector] = {}
+def input_connectors(wiring: Wiring) -> list[Connector]:
+    """In the order of their nodes. A constant has none."""
+    return _connectors(signal for signal in wiring.inputs if signal.value is None)
+
+
+def output_connectors(wiring: Wiring) -> list[Connector]:
+    """For what each PID block drives, and for each output that feeds no PID block."""
+    inner = {name for block in wiring.pid_blocks for name in (block.setpoint, block.process)}
+    direct = (signal for signal in wiring.outputs if signal.name not in inner)
+    return _connectors((*(block.drives for block in wiring.pid_blocks), *direct))
+
+
+def _connectors(signals: Iterable[Signal]) -> list[Connector]:
+    connectors: dict[str, Connector] = {}
     for signal in signals:
         label = signal.node or signal.name.replace("_", " ").capitalize()
         _require_ascii(label, f"the node label of '{signal.name}'", 'set its label: node = "..."')
         # A signal with no node has one to itself, even if the label is also another node's.
         key = label if signal.node else f"\0{signal.name}"
-        connectors.setdefault(key, _Connector(label, [])).signals.append(signal)
+        connectors.setdefault(key, Connector(label, [])).signals.append(signal)
     return list(connectors.values())
 
 
-def _input_feeds(circuit: Circuit, signals: Sequence[Signal]) -> dict[Slot, Feed]:
+def _input_feeds(circuit: Circuit, wiring: Wiring) -> dict[Slot, Feed]:
     """Where each of the script's input channels comes from: a node, or a constant block."""
     feeds: dict[Slot, Feed] = {}
-    for signal in signals:
+    for signal in wiring.inputs:
         if signal.value is not None:
             port = circuit.constant(signal.value)
             channels = range(signal.channel, signal.channel + signal.count)
             feeds |= {(signal.kind, channel): Feed(port) for channel in channels}
-    for connector in _connectors(signal for signal in signals if signal.value is None):
+    for connector in input_connectors(wiring):
         port = circuit.node(connector.label, connector.kind, connector.description())
         for signal, lua_channel, channel in connector.channels():
             feeds[signal.kind, lua_channel] = Feed(port, channel)
@@ -130,11 +144,8 @@ def _input_feeds(circuit: Circuit, signals: Sequence[Signal]) -> dict[Slot, Feed
 
 
 def _add_outputs(circuit: Circuit, wiring: Wiring, lua: Port, pids: dict[str, Port]) -> None:
-    """Add a node for what each PID block drives, and for each output that feeds no PID block."""
     driven = {block.drives: Feed(pids[block.drives.name]) for block in wiring.pid_blocks}
-    inner = {name for block in wiring.pid_blocks for name in (block.setpoint, block.process)}
-    direct = (signal for signal in wiring.outputs if signal.name not in inner)
-    for connector in _connectors((*driven, *direct)):
+    for connector in output_connectors(wiring):
         feeds: dict[Slot, Feed] = {}
         owners: dict[Slot, Signal] = {}
         for signal, lua_channel, channel in connector.channels():

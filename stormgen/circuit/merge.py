@@ -14,10 +14,9 @@ from collections.abc import Iterator, Mapping
 from itertools import permutations
 from typing import NamedTuple
 
+from stormgen.base.wiring import Slot
 from stormgen.circuit.model import Circuit, Port
 from stormgen.saves.format import ADD, OR, READ
-
-Slot = tuple[str, int]  # "number" or "boolean", and a channel
 
 _PASS_ON = {"number": ADD, "boolean": OR}  # with one input wired, these only take a tick
 

@@ -1,22 +1,29 @@
 """A microcontroller as blocks and wires, and its form in a saved file."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from stormgen.base.errors import StormgenError
-from stormgen.base.game import CHANNELS
+from stormgen.base.game import CHANNELS, float32
 from stormgen.saves.format import (
     BRIDGE_TYPES,
     CONSTANT,
     CONSTANT_ON,
     NODE_TYPES,
     OR,
+    PROPERTY_LABELS,
     WRITE,
+    PropertyValue,
     number_element,
+    number_in,
+    read_property,
 )
 from stormgen.saves.markup import Element
+from stormgen.saves.scripts import printable
 
 _GRID = 6  # the most cells along one side of a microcontroller
 _STEP = 0.25  # the editor's grid; a block is four steps wide
@@ -33,13 +40,31 @@ class Block:
     attributes: dict[str, str] = field(default_factory=dict)
     inputs: dict[str, "Port"] = field(default_factory=dict)
     settings: list[Element] = field(default_factory=list)
+    disabled: frozenset[str] = frozenset()  # a write's inputs that let their channels pass
+
+    @property
+    def body(self) -> Element:
+        """Its attributes and settings, as a saved file has them."""
+        return Element("object", {"id": str(self.id), **self.attributes}, self.settings)
+
+    def number(self, setting: str) -> float:
+        """A numeric setting that has an element of its own."""
+        return float32(number_in(self.body, setting))
+
+    def attribute(self, name: str, default: float = 0) -> float:
+        """A numeric setting that is an attribute. Raises ValueError if it holds no number."""
+        text = self.attributes.get(name)
+        with suppress(ValueError):
+            if math.isfinite(number := float32(default if text is None else float(text))):
+                return number
+        raise ValueError(f"its setting '{name}' is {str(text)[:20]!r}, which is not a number")
 
 
 class Port(NamedTuple):
     """One output of a block."""
 
-    block: Block
-    tick: int = 0  # how old its value is, in ticks
+    block: int  # its id
+    tick: int = 0  # how old its value is, in ticks; known only in a circuit that `add` has built
     output: int = 0
     is_constant: bool = False
 
@@ -55,11 +80,35 @@ class Node(NamedTuple):
 
 
 class Circuit:
-    """Blocks and nodes in the order they were added, each after those that feed it."""
+    """Blocks and nodes in the order in which they were read from a file, or added."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = "", file: str = "") -> None:
+        self.name = name
+        self.file = file
         self.blocks: list[Block] = []
         self.nodes: list[Node] = []
+
+    def origin(self, block: Block | None = None) -> str:
+        """What messages have in place of a file: Boat.xml[Radar], or Boat.xml[Radar#12]."""
+        return printable(f"{self.file}[{self.name}{f'#{block.id}' if block else ''}]")
+
+    def labelled(self, *, inputs: bool) -> dict[str, Node]:
+        """The nodes of one side by label. Where several have one, the second is "Label#2"."""
+        nodes: dict[str, Node] = {}
+        repeats: Counter[str] = Counter()
+        for node in self.nodes:
+            if node.is_input == inputs:
+                name = label = printable(node.label).strip() or "unnamed"
+                while name in nodes:
+                    repeats[label] += 1
+                    name = f"{label}#{repeats[label] + 1}"
+                nodes[name] = node
+        return nodes
+
+    def property_blocks(self) -> dict[Block, tuple[str, PropertyValue]]:
+        """Each with its label and its saved value."""
+        found = (block for block in self.blocks if block.type in PROPERTY_LABELS)
+        return {block: read_property(block.type, block.body) for block in found}
 
     def add(
         self,
@@ -75,7 +124,7 @@ class Circuit:
         kept = {name: str(value) for name, value in attributes.items() if value}
         block = Block(self._next_id(), type, pins, kept, inputs, settings or [])
         self.blocks.append(block)
-        return Port(block, 1 + max((port.tick for port in inputs.values()), default=0))
+        return Port(block.id, 1 + max((port.tick for port in inputs.values()), default=0))
 
     def constant(self, value: float | bool) -> Port:
         """Add a block that always gives this value. It is never late, nor ever held back."""
@@ -99,7 +148,7 @@ class Circuit:
         if source:
             bridge.inputs["in1"] = source
         self.nodes.append(Node(label, kind, not source, description, bridge))
-        return Port(bridge)
+        return Port(bridge.id)
 
     def _next_id(self) -> int:
         return len(self.blocks) + len(self.nodes) + 1
@@ -163,18 +212,18 @@ class Circuit:
     def _layout(self) -> dict[Block, tuple[float, float]]:
         """Each block's lower left corner: one column left of the first block that it feeds."""
         everything = sorted([*self.blocks, *(n.bridge for n in self.nodes)], key=lambda b: b.id)
-        columns: dict[Block, int] = {}
+        columns: dict[int, int] = {}  # by id
         for block in reversed(everything):
             for port in block.inputs.values():
-                left = columns.setdefault(block, 0) - 1
+                left = columns.setdefault(block.id, 0) - 1
                 columns[port.block] = min(left, columns.get(port.block, left))
         leftmost = min(columns.values(), default=0)
-        columns.update((node.bridge, leftmost) for node in self.nodes if node.is_input)
+        columns.update((node.bridge.id, leftmost) for node in self.nodes if node.is_input)
 
         places = {}
         floors: dict[int, float] = {}
         for block in everything:
-            column = columns.get(block, leftmost - 1)  # the property blocks, which have no wires
+            column = columns.get(block.id, leftmost - 1)  # property blocks have no wires
             floors[column] = floors.get(column, _STEP) - (block.pins + 2) * _STEP
             places[block] = (column - leftmost // 2) * _COLUMN, floors[column]
         return places
@@ -191,11 +240,13 @@ def _position(name: str, **coordinates: float) -> Iterator[Element]:
 
 def _object(block: Block, x: float, y: float) -> Element:
     wires = (
-        Element(pin, _nonzero(component_id=port.block.id, node_index=port.output), [])
+        Element(pin, _nonzero(component_id=port.block, node_index=port.output), [])
         for pin, port in block.inputs.items()
     )
-    children = [*_position("pos", x=x, y=y), *wires, *block.settings]
-    return Element("object", {"id": str(block.id), **block.attributes}, children)
+    passing = (Element(pin, {"disabled": "true"}, []) for pin in sorted(block.disabled))
+    return block.body._replace(
+        children=[*_position("pos", x=x, y=y), *wires, *passing, *block.settings]
+    )
 
 
 def _node(number: int, node: Node, x: int, z: int) -> Element:

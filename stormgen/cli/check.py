@@ -32,7 +32,7 @@ def command(names: tuple[str, ...], form: str, strict: bool, workers: int | None
     budget and its required hit rate. With no NAME it checks the whole project. To silence a
     finding, end its line with: -- stormgen: ignore[RULE]
 
-    A project's own references are run. They are Python, so check only a project that you trust.
+    A project's own references and plants are run. They are Python: check only a project you trust.
     """
     from stormgen.jobs.check import check_all
     from stormgen.lint.report import as_annotation

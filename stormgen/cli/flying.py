@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 
 import click
 
-from stormgen.cli.options import format_option, set_option
+from stormgen.cli.options import controller_option, format_option, set_option, texts_by_key
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _GAIN = click.FloatRange(-1e6, 1e6)
+_pairs = partial(click.option, multiple=True, callback=texts_by_key)
 _OPTIONS = (
     click.argument("name", metavar="NAME|FILE"),
     click.option("--scenario", metavar="NAME", help="Built in, or from stormgen.toml."),
@@ -26,6 +27,11 @@ _OPTIONS = (
         help="Your own script feeds two PID blocks with these gains.",
     ),
     click.option("--no-pid", is_flag=True, help="Your own script drives the fins itself."),
+    controller_option,
+    _pairs("--map", metavar="SIGNAL=NODE", help="For a saved file: yaw=Yaw, or yaw=Fins.1."),
+    _pairs("--input", "inputs", metavar="NODE=VALUE", help="For a saved file: a constant input."),
+    _pairs("--property", "properties", metavar="LABEL=VALUE", help="For a saved file."),
+    click.option("--plant", metavar="NAME", help="For a saved file, if its nodes do not tell."),
     click.option("--seed", type=click.IntRange(0), default=0, help="Another set of shots."),
     click.option(
         "--workers", type=click.IntRange(1, 256), metavar="N", help="[default: one for each core]"

@@ -37,6 +37,17 @@ def _overrides(
     return overrides
 
 
+def texts_by_key(
+    context: click.Context, option: click.Parameter, settings: tuple[str, ...]
+) -> dict[str, str]:
+    """The callback of a repeated KEY=VALUE option whose values are read later."""
+    pairs = [[part.strip() for part in setting.partition("=")] for setting in settings]
+    for setting, (key, equals, _) in zip(settings, pairs, strict=True):
+        if not (key and equals):
+            raise click.BadParameter(f"'{setting}' is not {option.metavar}")
+    return {key: text for key, _, text in pairs}
+
+
 def set_option_for(help: str) -> Callable[[_Command], _Command]:
     """`--set KEY=VALUE`, gathered in a dict."""
     return click.option(
@@ -98,6 +109,13 @@ def block_options(command: _Command) -> _Command:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+controller_option: Callable[[Any], Any] = click.option(
+    "--controller",
+    metavar="NUMBER|NAME",
+    help="Which microcontroller of a saved vehicle. Without it, they are listed.",
+)
 
 
 def saved_file(into: Path, game: bool, block: str | None, several: bool) -> Path:

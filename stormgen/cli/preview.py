@@ -1,4 +1,4 @@
-"""`stormgen preview`: a script, live in the browser."""
+"""`stormgen preview`: a script or a microcontroller, live in the browser."""
 
 import signal
 import webbrowser
@@ -9,14 +9,15 @@ from typing import Any
 import click
 
 from stormgen.cli.options import set_option
-from stormgen.cli.run import screen_size
+from stormgen.cli.run import hookup_options, screen_size
+from stormgen.jobs.run.subject import Hookup
 from stormgen.monitor.screens import Screen
 
 _USUAL_PORT = 8573
 
 
 @click.command("preview")
-@click.argument("name", metavar="NAME|FILE.lua")
+@click.argument("name", metavar="NAME|FILE.lua|FILE.xml")
 @click.option(
     "--screen",
     "screens",
@@ -34,17 +35,24 @@ _USUAL_PORT = 8573
 )
 @click.option("--open/--no-open", "opens", default=True, help="Open the page in your browser.")
 @set_option
+@hookup_options
 def command(
-    name: str, screens: tuple[Screen, ...], port: int, opens: bool, overrides: dict[str, Any]
+    name: str,
+    screens: tuple[Screen, ...],
+    port: int,
+    opens: bool,
+    overrides: dict[str, Any],
+    **hookup: Any,
 ) -> None:
-    """Run a script live on a local page, with its monitor, its inputs and its outputs.
+    """Run a script or a microcontroller live on a local page, with its monitor and signals.
 
-    NAME is a script of the project, or else a template, a preset or a Lua file. Each time that you
-    save it, the page runs the new version. Only this computer can reach the page.
+    NAME is a script of the project, or else a template, a preset, a Lua file, or a saved
+    microcontroller or vehicle. Each time that you save it, the page runs the new version. Only
+    this computer can reach the page.
     """
     from stormgen.preview.serve import Preview
 
-    preview = Preview(name, overrides, [*dict.fromkeys(screens)], port)
+    preview = Preview(name, overrides, [*dict.fromkeys(screens)], port, Hookup(**hookup))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the builder ends too
     with suppress(KeyboardInterrupt), preview.running():
         click.echo(preview.url)

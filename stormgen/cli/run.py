@@ -1,4 +1,4 @@
-"""`stormgen run`: run a script on chosen inputs, print its outputs and draw its monitor."""
+"""`stormgen run`: run a script or a microcontroller, print its outputs and draw its monitor."""
 
 from __future__ import annotations
 
@@ -13,17 +13,18 @@ import click
 
 from stormgen.base.errors import StormgenError, counted
 from stormgen.base.files import shown
-from stormgen.cli.options import format_option, set_option
-from stormgen.jobs.run import Plan, Run
-from stormgen.jobs.run_changes import MOST_TICKS, Press, Setting
-from stormgen.jobs.run_csv import TICK_COLUMN
-from stormgen.jobs.run_ports import as_json, as_text
+from stormgen.base.game import Composite
+from stormgen.cli.options import controller_option, format_option, set_option
+from stormgen.jobs.run.changes import MOST_TICKS, Press, Setting
+from stormgen.jobs.run.play import Plan, Run
+from stormgen.jobs.run.ports import as_json, as_text
+from stormgen.jobs.run.subject import Hooked, Hookup, load_subject
+from stormgen.jobs.run.table import TICK_COLUMN
 from stormgen.monitor.picture import DEFAULT_SCALE, LARGEST_SCALE
 from stormgen.monitor.screens import Screen, parse_screen
-from stormgen.project.lookup import project_for
 
 if TYPE_CHECKING:
-    from stormgen.jobs.run_rig import LogLine
+    from stormgen.jobs.run.rig import LogLine
 
 
 def screen_size(text: str) -> Screen:
@@ -46,8 +47,21 @@ def _repeated(
     return click.option(flag, name, type=parse, multiple=True, metavar=metavar, help=help)
 
 
+def hookup_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The options for a saved microcontroller, named as the fields of `Hookup`."""
+    options = (
+        controller_option,
+        _repeated("--trace", "traces", str, "ID|all", "Follow a block's value, tick by tick."),
+        click.option("--touch-node", metavar="LABEL", help="The input that touches go to."),
+        click.option("--video-node", metavar="LABEL", help="The output whose picture is shown."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 @click.command("run")
-@click.argument("name", metavar="NAME|FILE.lua")
+@click.argument("name", metavar="NAME|FILE.lua|FILE.xml")
 @click.option(
     "--ticks",
     type=click.IntRange(1, MOST_TICKS),
@@ -59,7 +73,8 @@ def _repeated(
     "inputs",
     Setting.parse,
     "KEY=VALUE[@TICK]",
-    "Set an input by name (speed=20) or channel (n3=20, b1=true), from the start or from a tick.",
+    "Set an input by name or label (speed=20) or by channel (n3=20, b1=true, Radar.n3=20), "
+    "from the start or from a tick.",
 )
 @_repeated("--property", "properties", Setting.parse, "LABEL=VALUE[@TICK]", "Set a property.")
 @click.option(
@@ -105,24 +120,37 @@ def _repeated(
     "--seed", type=click.IntRange(0, 2**32), default=0, metavar="N", help="For math.random."
 )
 @set_option
+@hookup_options
+@click.option("--list", "lists", is_flag=True, help="Show a microcontroller's nodes and blocks.")
 @format_option(
     "json", "csv", help="The last outputs as text or JSON, or those of each tick as CSV."
 )
-def command(name: str, overrides: dict[str, Any], form: str, **options: Any) -> None:
-    """Run a script in the mocked game, and print its outputs and its debug.log.
+def command(name: str, overrides: dict[str, Any], form: str, lists: bool, **options: Any) -> None:
+    """Run a script or a microcontroller in the mocked game; print its outputs and its debug.log.
 
-    NAME is a script of the project, or else a template, a preset or a Lua file. Inputs hold until
-    they are changed. --input, --property and the touches may be repeated.
+    NAME is a script of the project, or else a template, a preset, a Lua file, or a saved
+    microcontroller or vehicle. Inputs hold until they are changed. --input, --property, --trace
+    and the touches may be repeated.
     """
+    hookup = Hookup(*map(options.pop, Hookup._fields))
+    subject = load_subject(name, overrides, hookup)
+    if lists:
+        from stormgen.jobs.run.nodes import listing
+
+        if not isinstance(subject, Hooked):
+            raise click.UsageError("--list needs a saved microcontroller or vehicle")
+        click.echo("\n".join(listing(subject.circuit)))
+        return
     plan = Plan(**options)
-    run = Run(project_for(name).script(name, overrides), plan)
+    run = Run(subject, plan)
     log: list[LogLine] = []
 
     def print_line(line: LogLine) -> None:
         click.echo(f"tick {line.tick}: {line.text}", err=form != "text")
 
     try:
-        run.play(log.append if form == "json" else print_line, keep_history=form == "csv")
+        keeps = form == "csv" or bool(hookup.traces)
+        run.play(log.append if form == "json" else print_line, keep_history=keeps)
     except StormgenError:
         for line in log:
             print_line(line)
@@ -132,27 +160,49 @@ def command(name: str, overrides: dict[str, Any], form: str, **options: Any) -> 
             click.echo(str(StormgenError(f"warning: {message}", place, hint)), err=True)
         if form == "csv":
             _print_csv(run)
+        elif form == "text":
+            _print_changes(run)
     if form == "json":
         _print_json(run, log)
     elif form == "text":
         for port, value in run.outputs():
-            click.echo(f"{port.name} = {as_text(value)}")
+            if not run.rig.is_traced(port):
+                click.echo(f"{port.name} = {as_text(value)}")
     wrote = f", and wrote {shown(plan.picture)} ({run.screen} monitor)" if plan.picture else ""
     click.echo(f"ran {counted(run.ticks, 'tick')}{wrote}", err=True)
 
 
 def _print_csv(run: Run) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
+    ports = run.rig.outputs_in_use()
     # A spreadsheet would take a name such as "=A1" for a formula.
-    names = [f"'{p.name}" if p.name.startswith(tuple("=+-@")) else p.name for p, _ in run.outputs()]
+    names = [f"'{p.name}" if p.name.startswith(tuple("=+-@")) else p.name for p in ports]
     writer.writerow([TICK_COLUMN, *names])
-    writer.writerows([tick, *map(as_text, row)] for tick, row in enumerate(run.history(), 1))
+    writer.writerows([tick, *map(as_text, row)] for tick, row in enumerate(run.history(ports), 1))
+
+
+def _print_changes(run: Run) -> None:
+    """Each traced block's value on the first tick, and whenever it changes."""
+    ports = [*filter(run.rig.is_traced, run.rig.outputs_in_use())]
+    last = [""] * len(ports)
+    for tick, row in enumerate(run.history(ports), 1):
+        texts = [*map(as_text, row)]
+        for port, text, before in zip(ports, texts, last, strict=True):
+            if text != before:
+                click.echo(f"tick {tick}: {port.name} = {text}")
+        last = texts
 
 
 def _print_json(run: Run, log: list[LogLine]) -> None:
-    outputs = {
-        name: [*map(as_json, value)] if isinstance(value, tuple) else as_json(value)
-        for name, value in run.outputs_by_name().items()
-    }
+    outputs = {name: _in_json(value) for name, value in run.rig.outputs_by_name().items()}
     result = {"ticks": run.ticks, "outputs": outputs, "log": [line._asdict() for line in log]}
+    if ports := [*filter(run.rig.is_traced, run.rig.outputs_in_use())]:
+        columns = zip(ports, zip(*run.history(ports), strict=True), strict=True)
+        result["trace"] = {port.name: _in_json(values) for port, values in columns}
     click.echo(json.dumps(result, indent=2))
+
+
+def _in_json(value: Any) -> Any:
+    if isinstance(value, Composite):
+        return {kind: _in_json(channels) for kind, channels in value._asdict().items()}
+    return [*map(as_json, value)] if isinstance(value, tuple) else as_json(value)

@@ -30,7 +30,8 @@ def command(
     report: Path | None,
     **choices: Any,
 ) -> None:
-    """Fly a script on a rocket made of parts, or on an invented vehicle.
+    """Fly a script or a saved microcontroller on a rocket made of parts, an invented vehicle, or
+    a plant of your own.
 
     --set also changes the airframe and the scenario: airframe.burn_rate=0.5,
     scenario.heading=[80,100].

@@ -12,6 +12,7 @@ from stormgen.jobs.build import Built, build_script
 from stormgen.jobs.minify import load_file, minify_script
 from stormgen.linker.require import load_text
 from stormgen.monitor.screens import parse_screen
+from stormgen.project.lookup import is_saved_file
 from stormgen.project.project import load_script
 from stormgen.project.script import Script
 from stormgen.sandbox import Sandbox
@@ -21,6 +22,7 @@ from stormgen.verify.minify import Minified, minify_source
 if TYPE_CHECKING:
     from stormgen.jobs.export import Exported
     from stormgen.jobs.inject import Injected
+    from stormgen.jobs.run.microcontroller import Microcontroller
 
 
 def minify_file(
@@ -44,13 +46,32 @@ def spawn(
     readable: bool = False,
     seed: int = 0,
     screen: str | None = None,
-) -> Controller:
+    controller: str | int | None = None,
+    touch_node: str | None = None,
+    video_node: str | None = None,
+) -> Controller | Microcontroller:
     """Build a script, unless it is built, and start it in the sandbox as the game would.
 
     `properties` change the defaults of its property blocks, and `seed` is `math.random`'s. With
     `readable` the source runs unbuilt: errors name its lines, and its globals keep their names.
     `screen` is its monitor, such as "3x2", in place of the script's own.
+
+    An .xml file gives a whole microcontroller: the one that `controller` names, if it is a vehicle.
+    The two labels say which of its nodes the monitor is on, where there is a choice.
     """
+    if not isinstance(script, Built | Script) and is_saved_file(os.fspath(script)):
+        from stormgen.circuit.read import load_circuit
+        from stormgen.jobs.run.circuit_rig import CircuitRig
+        from stormgen.jobs.run.microcontroller import Microcontroller
+
+        if overrides:
+            raise StormgenError("a saved file takes no overrides", hint="give it `properties`")
+        rig = CircuitRig(load_circuit(script, controller), seed, touch_node, video_node)
+        return Microcontroller(
+            rig, properties or {}, parse_screen(screen) if screen else rig.screen
+        )
+    if (controller, touch_node, video_node) != (None, None, None):
+        raise StormgenError("controller, touch_node and video_node need a saved .xml file")
     if overrides and isinstance(script, Built | Script):
         raise StormgenError("overrides need a script's name", hint="give them to load_script")
     built = script if isinstance(script, Built) else None

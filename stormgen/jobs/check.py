@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
+from stormgen.base.files import shown
 from stormgen.base.game import SCRIPT_LIMIT
 from stormgen.jobs.build import build_script, lint_findings, load_target
 from stormgen.jobs.coverage import left_out, stray_outputs
-from stormgen.jobs.incremental import Progress, remembered, run_jobs
+from stormgen.jobs.incremental import Progress, begin_slow_work, remembered, run_jobs
 from stormgen.jobs.minify import require_fit
 from stormgen.lint.finding import Finding, errors_in, with_severities
 from stormgen.project.discovery import names_a_callback
@@ -61,7 +62,7 @@ class _Job(NamedTuple):
     """One script to check."""
 
     name: str  # in the report
-    script: Script | StormgenError
+    script: Script | list[Finding]  # or what has been found already
     project: Project
     output: Path | None = None  # the file that must hold it
 
@@ -107,11 +108,20 @@ def _jobs(
         return jobs
     project = project_for(name, folder)
     if is_saved_file(name):
-        from stormgen.jobs.vehicle import scripts_of
-
-        saved = (replace(each, severities=project.severities) for each in scripts_of(Path(name)))
-        return [_Job(script.name, script, project) for script in saved]
+        return _saved_jobs(name, project)
     return [*map(_job, select(project, [script_behind(project, name)]))]
+
+
+def _saved_jobs(file: str, project: Project) -> list[_Job]:
+    """One for each script, and one for each microcontroller whose other blocks have a fault."""
+    from stormgen.jobs.vehicle import wired_up
+
+    scripts, findings = wired_up(Path(file))
+    jobs = [_Job(s.name, replace(s, severities=project.severities), project) for s in scripts]
+    for name, found in findings.items():
+        if kept := with_severities(found, project.severities):
+            jobs.append(_Job(name, kept, project))
+    return jobs or [_Job(shown(Path(file)), [], project)]
 
 
 def _job(target: Target) -> _Job:
@@ -120,7 +130,7 @@ def _job(target: Target) -> _Job:
     try:
         script = load_target(target)
     except StormgenError as error:
-        return _Job(wanted, error, project)
+        return _Job(wanted, [Finding.of("source", error)], project)
     is_listed = project.lists(wanted) or project.built_from(Path(os.path.abspath(wanted)))
     output = project.out_path(script.name)
     compares = is_listed or (script.template and os.path.isfile(output))
@@ -130,8 +140,8 @@ def _job(target: Target) -> _Job:
 
 def _check(job: _Job) -> Checked:
     name, script, project, output = job
-    if isinstance(script, StormgenError):
-        return Checked(name, [Finding.of("source", script)])
+    if not isinstance(script, Script):
+        return Checked(name, script)
     checked = Checked(name, budget=script.budget)
     # What a project's own reference prints is no part of the report.
     with redirect_stdout(sys.stderr):
@@ -193,8 +203,12 @@ def _require_hits(checked: Checked, script: Script, project: Project, text: str)
         results = measure_hit_rate(script, project, text=text)
         return float(results.hit_rate), len(results)
 
-    conditions = project.airframes, project.scenarios
-    checked.hit_rate, shots = remembered(tuple[float, int], fly, script.digest, conditions)
+    if script.plant_file:  # a player's Python may read anything, so an old result says nothing
+        begin_slow_work()
+        checked.hit_rate, shots = fly()
+    else:
+        conditions = project.airframes, project.scenarios
+        checked.hit_rate, shots = remembered(tuple[float, int], fly, script.digest, conditions)
     if checked.hit_rate < (script.hit_rate or 0):
         raise StormgenError(
             f"{script.name} hits {checked.hit_rate:.1%} of {shots} simulated shots, "

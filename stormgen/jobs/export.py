@@ -11,9 +11,12 @@ from stormgen.base.wiring import Property, Wiring
 from stormgen.circuit import record
 from stormgen.circuit.assemble import add_property, assemble, plain
 from stormgen.circuit.model import Node
+from stormgen.circuit.read import circuit_of
 from stormgen.saves.backup import rewrite
 from stormgen.saves.format import PropertyValue
 from stormgen.saves.markup import dump, parse
+from stormgen.saves.scripts import parse_saved
+from stormgen.verify.export import require_agreement
 
 _DESCRIPTION = "Made by stormgen"
 _EXPORT_LIMIT = 2_000_000  # bytes; a larger file is no earlier export, and is not parsed as one
@@ -39,12 +42,16 @@ def export(
 
     Over an earlier export, the player's changed properties and PID gains are kept, unless `reset`.
     Any other .xml file, and an export that was rewired in the game, is replaced only with `force`.
-    Whatever is replaced is backed up first.
+    Whatever is replaced is backed up first. Nothing is written that has not been read back and run
+    beside the script.
     """
-    content, exported = _exported(name, text, wiring, path, None)
+    if not os.path.exists(path):
+        content, exported = _exported(name, text, wiring, path, None)
+        write_atomically(path, content)
+        return exported
+    results: list[Exported] = []
 
     def over(old: bytes) -> bytes:
-        nonlocal exported
         changes = _changes(old)
         if not changes and path.suffix.lower() != ".xml":
             message = "this file is of another kind than a saved microcontroller"
@@ -52,13 +59,11 @@ def export(
         if not force:
             _require_untouched(changes, path)
         new, exported = _exported(name, text, wiring, path, None if reset else changes)
+        results.append(exported)
         return new
 
-    if not os.path.exists(path):
-        write_atomically(path, content)
-        return exported
     backup = rewrite(path, over).backup
-    return exported._replace(backup=backup)
+    return results[-1]._replace(backup=backup)
 
 
 def _exported(
@@ -66,8 +71,7 @@ def _exported(
 ) -> tuple[bytes, Exported]:
     """The file's content and its description, with the player's changes to an earlier export."""
     assembly = assemble(text, wiring)
-    pid_ids = {signal: block.id for signal, block in assembly.pids.items()}
-    defaults = record.make_record(assembly.circuit.element(name, ""), pid_ids)
+    defaults = record.make_record(assembly.circuit.element(name, ""), assembly.pids)
     kept: Kept = {}
     if changes:
         wiring, kept = _with_changes(wiring, changes)
@@ -75,6 +79,8 @@ def _exported(
     circuit = assembly.circuit
     add_property(circuit, Property(record.LABEL, defaults))
     content = dump(circuit.element(plain(name) or "Microcontroller", _DESCRIPTION))
+    saved = parse_saved(path, content)
+    require_agreement(circuit_of(saved, saved.controllers[0]), text, wiring, assembly)
     return content, Exported(path, circuit.size(), circuit.nodes, assembly.delays, kept, None)
 
 

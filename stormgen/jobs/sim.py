@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from stormgen.base.errors import StormgenError, nearest
+from stormgen.project.lookup import is_saved_file
 from stormgen.project.project import Project, load_project
 from stormgen.project.script import Script
 from stormgen.sandbox import check_syntax
@@ -14,6 +15,8 @@ from stormgen.sim.engine.plant import Gains
 from stormgen.sim.engine.results import Results
 from stormgen.sim.engine.setup import SHOTS, Setup
 from stormgen.sim.plants import plants
+
+_WIRE_DELAY = 1  # tick around a microcontroller, whose own blocks make the rest of the delay
 
 
 def prepare(
@@ -25,16 +28,41 @@ def prepare(
     seed: int = 0,
     pid: Gains | bool | None = None,
     project: Project | None = None,
+    controller: str | int | None = None,
+    plant: str | None = None,
+    map: Mapping[str, str] | None = None,
+    inputs: Mapping[str, Any] | None = None,
+    properties: Mapping[str, Any] | None = None,
 ) -> Setup:
-    """Get a script, a template, a preset or a Lua file ready to fly.
+    """Get a script, a template, a preset, a Lua file or a saved microcontroller ready to fly.
 
     `overrides` are those of `--set`, and may include "airframe.delay" or "scenario.heading".
     `pid` is for a player's own script: the gains of its two PID blocks, or False for none.
+    The keywords from `controller` on are for a saved file, and are as the options of `sim`.
     """
     project = project or load_project()
     overrides = overrides or {}
     others = tuple(f"{kind}." for kind in KINDS)
     own = {key: value for key, value in overrides.items() if not key.startswith(others)}
+    if not isinstance(script, Script) and is_saved_file(os.fspath(script)):
+        from stormgen.circuit.read import load_circuit
+        from stormgen.jobs.sim_nodes import Connections, connected, stand_in
+
+        if own:
+            message = f"a saved microcontroller has no setting '{next(iter(own))}'"
+            raise StormgenError(message, hint="use --map, --input or --property")
+        circuit = load_circuit(script, controller)
+        given = Connections(map or {}, inputs or {}, properties or {})
+        script = stand_in(circuit, project, given, plant)
+        overrides = {"airframe.delay": _WIRE_DELAY, **overrides}
+        conditions = conditions_of(project, script, scenario, airframe, seed, overrides)
+        script = connected(circuit, project, script, conditions.plant, given, pid)
+        return Setup(script, conditions, circuit=circuit)
+    if controller is not None or plant or map or inputs or properties:
+        raise StormgenError(
+            "--controller, --plant, --map, --input and --property need a saved microcontroller",
+            hint="change a script with --set, or in stormgen.toml",
+        )
     if not isinstance(script, Script):
         script = project.script(script, own)
     elif own:

@@ -3,18 +3,21 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
+from stormgen.base.wiring import Surroundings
 from stormgen.circuit import record
+from stormgen.lint.finding import Finding
 from stormgen.project.project import PROJECT_FILE
 from stormgen.project.script import Script
 from stormgen.saves.format import PropertyValue
-from stormgen.saves.scripts import LuaBlock, SavedFile, printable, read_saved
+from stormgen.saves.scripts import LuaBlock, Microcontroller, SavedFile, printable, read_saved
 
 _HEADING = "# Edit a script in src/. Then `stormgen inject` puts it back into its blocks.\n\n"
 
@@ -25,17 +28,51 @@ def scripts_of(path: Path) -> list[Script]:
     Copies that have the same properties count once.
     """
     saved = read_saved(path)
-    distinct: dict[tuple[bytes, str], LuaBlock] = {}
-    for block in _filled(saved):
-        distinct.setdefault((block.script, repr(_properties(block))), block)
-    return [
-        Script.of(
-            block.script,
-            f"{shown(path)}[{printable(_selector(saved, block))}]",
-            _properties(block),
-        )
-        for block in distinct.values()
+    return _scripts(saved, ((block, None) for block in _filled(saved)))
+
+
+def wired_up(path: Path) -> tuple[list[Script], dict[str, list[Finding]]]:
+    """As `scripts_of`, with their surroundings; and the other blocks' findings, by their owner.
+
+    A damaged microcontroller is a finding, and its scripts are then given without their wiring.
+    """
+    from stormgen.circuit.read import circuit_of, distinct
+    from stormgen.lint.microcontroller import CircuitLint
+
+    saved = read_saved(path)
+    lints: dict[Microcontroller, CircuitLint | None] = dict.fromkeys(distinct(saved.controllers))
+    findings: defaultdict[str, dict[Finding, None]] = defaultdict(dict)
+    for controller in lints:
+        try:
+            lints[controller] = lint = CircuitLint(circuit_of(saved, controller))
+            found = [*lint.findings()]
+        except StormgenError as error:
+            found = [Finding.of("source", error)]
+        for finding in found:
+            findings[printable(f"{shown(path)}[{controller.name}]")][finding] = None
+    blocks = (block for block in saved.blocks if block.controller in lints and block.script.strip())
+    surrounded = [
+        (block, own.surroundings(int(block.id or 0)) if (own := lints[block.controller]) else None)
+        for block in blocks
     ]
+    return _scripts(saved, surrounded), {name: [*each] for name, each in findings.items()}
+
+
+def _scripts(
+    saved: SavedFile, blocks: Iterable[tuple[LuaBlock, Surroundings | None]]
+) -> list[Script]:
+    scripts: dict[tuple[bytes, str], Script] = {}
+    taken: set[str] = set()
+    for block, surroundings in blocks:
+        properties = _properties(block)
+        if (key := (block.script, repr((properties, surroundings)))) not in scripts:
+            selectors = _selector(saved, block), block.placed_name, str(block.number)
+            taken.add(selector := next(each for each in selectors if each not in taken))
+            script = Script.of(
+                block.script, f"{shown(saved.path)}[{printable(selector)}]", properties
+            )
+            scripts[key] = replace(script, surroundings=surroundings)
+    return [*scripts.values()]
 
 
 def project_files(path: Path, folder: Path) -> dict[str, bytes]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from stormgen.base.game import TICKS_PER_SECOND
 from stormgen.base.rules import Level
 from stormgen.base.source import Source
+from stormgen.base.wiring import Surroundings
 from stormgen.lint.finding import (
     Finding,
     LintError,
@@ -47,25 +48,26 @@ def lint_source(
     explainer = Explainer(source, properties or {})
     findings = read_for_faults(source, explainer.properties)
     findings += filter(_repeat_filter(findings), findings_at_rest(explainer, _SHORT_REST))
-    findings += drawing_at_rest(source, explainer.properties, None, findings)
+    findings += drawing_at_rest(explainer, None, findings)
     return with_severities(unsilenced(findings, source), severities)
 
 
 def lint_script(script: Script) -> list[Finding]:
     """The whole lint of a script that compiles: also a long rest, and random inputs."""
-    from stormgen.lint.at_rest import findings_at_rest
+    from stormgen.lint.at_rest import findings_at_rest, findings_at_start
     from stormgen.lint.drawing import drawing_at_rest
     from stormgen.lint.explain import Explainer
     from stormgen.lint.provoked import RandomRuns
 
     source, properties = script.source, script.properties
-    explainer = Explainer(source, properties)
+    explainer = Explainer(source, properties, script.surroundings)
     random_runs = RandomRuns(explainer)
     texts = [*_texts_in([*script.params.values()])]
-    findings = read_for_faults(source, properties, texts, script.screen)
+    findings = read_for_faults(source, properties, texts, script.screen, script.surroundings)
     is_new = _repeat_filter(findings)
     findings += filter(is_new, findings_at_rest(explainer, _FULL_REST))
-    findings += drawing_at_rest(source, properties, script.screen, findings)
+    findings += filter(is_new, findings_at_start(explainer))
+    findings += drawing_at_rest(explainer, script.screen, findings)
     findings += random_runs.findings(is_new)
     return with_severities(unsilenced(findings, source), script.severities)
 
@@ -75,6 +77,7 @@ def read_for_faults(
     labels: Collection[str] = (),
     filled_in: Collection[bytes] = (),
     screen: Screen | None = None,
+    surroundings: Surroundings | None = None,
 ) -> list[Finding]:
     """What can be found without running. `filled_in` are the texts that parameters gave."""
     from stormgen.lint.absent import find_absent_names, find_unused_callbacks
@@ -88,9 +91,13 @@ def read_for_faults(
         analysis = Analysis(source)
         find_absent_names(analysis)
         find_unused_callbacks(analysis)
-        check_game_calls(analysis, labels)
+        check_game_calls(analysis, labels, is_saved=bool(surroundings))
         find_non_ascii(analysis, filled_in)
         check_drawing(analysis, screen)
+        if surroundings:
+            from stormgen.lint.channels import check_channels
+
+            check_channels(analysis, surroundings)
     return analysis.findings
 
 

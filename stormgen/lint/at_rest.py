@@ -1,15 +1,19 @@
 """Leaving a script alone for a while, as on a vehicle that has just spawned."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
+from stormgen.base.errors import counted
 from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import Finding
 from stormgen.lint.ordinary import lasting_nans
 from stormgen.sandbox.events import AT_REST, Draw, Event, Tick
 from stormgen.sandbox.hooks import Hooks
-from stormgen.sandbox.playback import Mishap, Playback
+from stormgen.sandbox.playback import Mishap
 
 _STEPS_A_TICK = 10_000  # instructions, on average; a slower script gets fewer ticks
+_AFTER_THE_START = 600  # ticks, in which a NaN from the first ones must go
 _DRAWN_TICKS = 4  # the first ones are each followed by a draw
 _DRAW_EVERY = 37  # ticks; a prime, so that it does not fall in step with a blinking display
 _MONITOR, _SMALLEST_MONITOR = Draw(96, 96), Draw(32, 32)
@@ -30,11 +34,13 @@ def findings_at_rest(explainer: Explainer, ticks: int) -> Iterator[Finding]:
     It is only a warning if the script may well work in the game: if another monitor cures it, or
     setting properties that were not declared, or for a NaN, ordinary inputs.
     """
-    playback, most_steps = Playback(explainer.player, explainer.properties), ticks * _STEPS_A_TICK
-    events = _rest(ticks, _MONITOR)
+    playback, most_steps = explainer.playback(), ticks * _STEPS_A_TICK
+    moving = explainer.surroundings.moving if explainer.surroundings else []
+    events = _rest(ticks, _MONITOR, moving)
     mishaps = playback.play(events, most_steps).mishaps
-    unset = [] if playback.properties else [each for each in mishaps if each.kind == "property"]
-    mishaps = [each for each in mishaps if playback.properties or each.kind != "property"]
+    is_known = explainer.knows_properties
+    unset = [] if is_known else [each for each in mishaps if each.kind == "property"]
+    mishaps = [each for each in mishaps if is_known or each.kind != "property"]
     if not mishaps:
         return
 
@@ -42,7 +48,7 @@ def findings_at_rest(explainer: Explainer, ticks: int) -> Iterator[Finding]:
     others = others if unset else [playback]
     reruns = [mishaps]
     if unset or any(isinstance(each.event, Draw) for each in mishaps):
-        longer = _rest(mishaps[-1].tick * 2 + 10, _SMALLEST_MONITOR)
+        longer = _rest(mishaps[-1].tick * 2 + 10, _SMALLEST_MONITOR, moving)
         tried = others[:1] if mishaps[-1].kind == "runaway" else others  # each may take as long
         reruns = [other.play(longer, 2 * most_steps).mishaps for other in tried]
     # No invented text is likely to be in the form that the script parses.
@@ -67,12 +73,33 @@ def findings_at_rest(explainer: Explainer, ticks: int) -> Iterator[Finding]:
         yield explainer.with_cause(finding, mishap, playback, events)
 
 
-def _rest(ticks: int, monitor: Draw) -> list[Event]:
+def findings_at_start(explainer: Explainer) -> Iterator[Finding]:
+    """The lasting harm of the first ticks, in which the blocks before a script still give 0.
+
+    These are warnings, as it is not certain that constants and properties start at 0.
+    """
+    if not (explainer.surroundings and any(explainer.surroundings.filling)):
+        return
+    _, filling, moving, *_ = explainer.surroundings
+    playback, ticks = explainer.playback(), len(filling) + _AFTER_THE_START
+    events = _rest(ticks, _MONITOR, filling + moving)
+    mishaps, outputs = playback.play(events, ticks * _STEPS_A_TICK)
+    for mishap in mishaps:
+        lasts = mishap.kind == "nan" and math.isnan(outputs.numbers[int(mishap.subject) - 1])
+        if lasts or mishap.kind == "error":
+            terms = f"as its inputs are 0 for the first {counted(len(filling), 'tick')}"
+            finding = explainer.explain(mishap, "warning", terms)
+            yield explainer.with_cause(finding, mishap, playback, events)
+
+
+def _rest(ticks: int, monitor: Draw, moving: Sequence[Mapping[Any, float]]) -> list[Event]:
+    """`moving` are the inputs that the script's microcontroller changes by itself, by tick."""
     events: list[Event] = []
     at_rest = Tick({})
     for tick in range(1, ticks + 1):
         is_drawn = tick <= _DRAWN_TICKS or tick % _DRAW_EVERY == 0 or tick == ticks
-        events += (at_rest, monitor) if is_drawn else (at_rest,)
+        inputs = Tick(moving[tick - 1], is_wired=True) if tick <= len(moving) else at_rest
+        events += (inputs, monitor) if is_drawn else (inputs,)
     return events
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from stormgen.base.game import API, TICKS_PER_SECOND
-from stormgen.base.source import Source
 from stormgen.lint.analysis import Analysis
+from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import Finding
 from stormgen.lua.nodes import Binary, Call, Const, Expr, Function, Table
 from stormgen.lua.queries import number_of, string_of
@@ -19,7 +19,7 @@ from stormgen.monitor.screens import DEFAULT_SCREEN, Screen
 from stormgen.monitor.text import ADVANCE, GLYPH_HEIGHT, glyphs, text_pixels, text_width
 from stormgen.sandbox import Sandbox, ScriptError
 from stormgen.sandbox.events import AT_REST
-from stormgen.sandbox.runtime import Opaque, Properties
+from stormgen.sandbox.runtime import Opaque
 
 _UNKNOWN = object()  # an argument that only a run can tell
 _NAN = "NaN"
@@ -53,15 +53,20 @@ def check_drawing(analysis: Analysis, screen: Screen | None) -> None:
 
 
 def drawing_at_rest(
-    source: Source, properties: Properties, screen: Screen | None, known: Sequence[Finding]
+    explainer: Explainer, screen: Screen | None, known: Sequence[Finding]
 ) -> Iterator[Finding]:
     """What is wrong with the frame after a second at rest, on lines with nothing `known`."""
+    source = explainer.source
     if b"onDraw" not in source.text or any(finding.rule == "runaway" for finding in known):
         return
     size = screen or DEFAULT_SCREEN
     try:
-        sandbox = Sandbox(source, properties, watch=True)
-        sandbox.tick()
+        sandbox = Sandbox(source, explainer.properties, watch=True)
+        settled = explainer.surroundings.settled.items() if explainer.surroundings else ()
+        sandbox.tick(
+            {channel: value for (kind, channel), value in settled if kind == "number"},
+            {channel: True for (kind, channel), _ in settled if kind == "boolean"},
+        )
         sandbox.draw(*size, record=False)  # a script may set itself up in its first frame
         while sandbox.ticks <= TICKS_PER_SECOND and sandbox.steps < _MOST_STEPS:
             sandbox.tick()

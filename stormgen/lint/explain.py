@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from stormgen.base.source import Source
+from stormgen.base.wiring import Surroundings
 from stormgen.lint.finding import Finding, Severity
 from stormgen.lint.game_calls import CHANNEL_HINT, COUNT_HINT, MOVE_HINTS, label_hint
 from stormgen.lint.nan import NanTracer
@@ -31,20 +32,31 @@ _HINTS_BY_CLUE = {
 
 
 class Explainer:
-    """Makes the findings of one script, whose declared `properties` may be none."""
+    """Makes the findings of one script, whose declared `properties` may be none.
 
-    def __init__(self, source: Source, properties: Properties) -> None:
+    With `surroundings` they are those of its microcontroller, and so are known to be all.
+    """
+
+    def __init__(
+        self, source: Source, properties: Properties, surroundings: Surroundings | None = None
+    ) -> None:
         self.source = source
         self.properties = properties
+        self.surroundings = surroundings
+        self.knows_properties = bool(properties or surroundings)
         self.player = Player(source)
+
+    def playback(self, invented: Properties | None = None, seed: int = 0) -> Playback:
+        properties = {**(invented or {}), **self.properties}
+        return Playback(self.player, properties, seed, surroundings=self.surroundings)
 
     def explain(self, mishap: Mishap, severity: Severity = "warning", terms: str = "") -> Finding:
         """`terms` say on which inputs it happened."""
         rule, hint = _RULES[mishap.kind]
         if mishap.kind == "property" and mishap.subject in self.properties:
-            return _wrong_kind(mishap, self.properties[mishap.subject])
+            return _wrong_kind(mishap, self.properties[mishap.subject], bool(self.surroundings))
         if mishap.kind == "property":
-            hint = label_hint(mishap.subject, self.properties)
+            hint = label_hint(mishap.subject, self.properties, bool(self.surroundings))
         elif mishap.kind == "infinity" or (
             mishap.subject.startswith("input.") and rule == "channel-range"
         ):
@@ -75,9 +87,12 @@ class Explainer:
         return NanTracer(self.source)
 
 
-def _wrong_kind(mishap: Mishap, value: float | bool | str) -> Finding:
+def _wrong_kind(mishap: Mishap, value: float | bool | str, is_saved: bool) -> Finding:
     kinds = {bool: ("a toggle", "getBool"), str: ("text", "getText")}
     kind, reader = kinds.get(type(value), ("a number", "getNumber"))
     message = f"the property {mishap.subject!r} is declared as {kind}, and read as another kind"
-    hint = f"read it with property.{reader}, or change its value in stormgen.toml"
+    other = (
+        "use another kind of property block" if is_saved else "change its value in stormgen.toml"
+    )
+    hint = f"read it with property.{reader}, or {other}"
     return Finding("property-kind", "warning", message, mishap.place, hint)

@@ -23,8 +23,8 @@ MOVE_HINTS = {
 _MOST_VARIABLES = 4  # of loops, in one channel number; each doubles the cases to try
 
 
-def check_game_calls(analysis: Analysis, labels: Collection[str]) -> None:
-    """`labels` are the script's properties. If it declares none, any label passes."""
+def check_game_calls(analysis: Analysis, labels: Collection[str], is_saved: bool) -> None:
+    """`labels` are the script's properties. With none, any label passes, but in a saved file."""
     calls = {
         node: name
         for node in analysis.index.branch_of
@@ -41,14 +41,16 @@ def check_game_calls(analysis: Analysis, labels: Collection[str]) -> None:
             continue
         if name.startswith(("input.", "output.")):
             _check_channel(analysis, call, name)
-        elif name.startswith("property.") and labels:
-            _check_label(analysis, call, name, labels)
+        elif name.startswith("property.") and (labels or is_saved):
+            _check_label(analysis, call, name, labels, is_saved)
     _check_callbacks(analysis, calls)
 
 
-def label_hint(label: str, labels: Collection[str]) -> str:
+def label_hint(label: str, labels: Collection[str], is_saved: bool) -> str:
     match = nearest(label, labels)
     hint = "add it to the script's properties in stormgen.toml"
+    if is_saved:
+        hint = "add a property block with this label to the microcontroller"
     return f"did you mean {match!r}? Otherwise {hint}" if match else hint
 
 
@@ -98,7 +100,7 @@ def _check_channel(analysis: Analysis, call: Call, name: str) -> None:
     is_in_loop = bool(analysis.index.branch_of[call].loops()[0])
     is_spare = name.startswith("input.") and is_in_loop and not analysis.values.of(call.args[1])
     severity: Severity = "warning" if is_spare else "error"
-    for value, caller in _first_arguments(analysis, call):
+    for value, caller in first_arguments(analysis, call):
         channel = number_of(value)
         if channel is not None and not 1 <= channel < CHANNELS + 1:  # a fraction is cut off
             message = f"{name} is given channel {channel:g}, outside 1..{CHANNELS}{_by(caller)}"
@@ -109,13 +111,15 @@ def _check_channel(analysis: Analysis, call: Call, name: str) -> None:
                 return
 
 
-def _check_label(analysis: Analysis, call: Call, name: str, labels: Collection[str]) -> None:
-    for value, caller in _first_arguments(analysis, call):
+def _check_label(
+    analysis: Analysis, call: Call, name: str, labels: Collection[str], is_saved: bool
+) -> None:
+    for value, caller in first_arguments(analysis, call):
         if isinstance(value, Const) and isinstance(value.constant, bytes):
             label = value.constant.decode(errors="replace")
             if label not in labels:
                 message = f"{name} finds no property labelled {label!r}{_by(caller)}"
-                hint = label_hint(label, labels)
+                hint = label_hint(label, labels, is_saved)
                 analysis.report(call, "unknown-property", message, hint, related=caller)
 
 
@@ -123,7 +127,7 @@ def _by(caller: Place | None) -> str:
     return f", for the call at {caller}" if caller else ""
 
 
-def _first_arguments(analysis: Analysis, call: Call) -> Iterator[tuple[Value, Place | None]]:
+def first_arguments(analysis: Analysis, call: Call) -> Iterator[tuple[Value, Place | None]]:
     """Values that the first argument is sure to take, each with the helper's call that gives it.
 
     These come from constants, the ends of the loops around the call, and a helper's callers.

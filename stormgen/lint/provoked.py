@@ -22,10 +22,11 @@ class RandomRuns:
 
     def __init__(self, explainer: Explainer) -> None:
         self._explainer = explainer
-        self._properties = explainer.properties
         self._is_stuck_at_rest = False  # then the loop has been found already
         self._left_to_spend = _EVENTS_TO_SPEND
-        self._exploration = Exploration(explainer.source, self._properties, 1, 0, realistic=True)
+        self._exploration = Exploration(
+            explainer.source, explainer.properties, 1, 0, realistic=True
+        )
         self._exploration.run_ahead()
 
     def findings(self, is_new: Callable[[Finding], bool]) -> Iterator[Finding]:
@@ -43,7 +44,7 @@ class RandomRuns:
     ) -> Iterator[Finding]:
         """The findings of a run's first `length` events."""
         explainer, invented = self._explainer, self._invented(run)
-        playback = Playback(explainer.player, {**invented, **self._properties}, run.seed)
+        playback = explainer.playback(invented, run.seed)
         whole = run.events()[:length]
         for found in playback.play(whole).mishaps:
             counts = self._counts(found.kind, found.played, invented)
@@ -54,7 +55,7 @@ class RandomRuns:
                 yield explainer.with_cause(finding, mishap, playback, events)
 
     def _invented(self, run: RecordedRun) -> Properties:
-        return {} if self._properties else run.invented
+        return {} if self._explainer.knows_properties else run.invented
 
     def _signs(self, run: RecordedRun) -> dict[_Sign, int]:
         """The troubles of a run that count, each with the number of events that led to it.
@@ -72,7 +73,7 @@ class RandomRuns:
     def _counts(self, kind: str, played: int, invented: Properties) -> bool:
         """Whether a mishap says more about the script than about what was made up for it."""
         if kind == "property":
-            return bool(self._properties)
+            return self._explainer.knows_properties
         if kind == "infinity" or not played:
             return False  # huge inputs overflow any script; the top level has no inputs
         if kind in ("channel", "runaway"):

@@ -35,11 +35,11 @@ class Builder:
         self._job: Future[dict[str, Any]] | None = None
         self._is_closed = False
 
-    def build(self, script: Script | None) -> None:
-        """Give up the build that is under way, and start this one. None is a script at fault."""
+    def build(self, script: Script | None, note: str = _NOT_BUILT["note"]) -> None:
+        """Give up the build that is under way, and start this one. `note` says why none is."""
         with self._lock:
             unfinished, self._job = self._job, None
-            news = {"working": True, "note": "Building"} if script else {}
+            news = {"working": True, "note": "Building"} if script else {"note": note}
             self._board.post(build=_NOT_BUILT | news)
         if unfinished:
             self._end_pool()

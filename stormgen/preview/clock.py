@@ -7,11 +7,11 @@ from threading import Event
 
 from stormgen.base.errors import StormgenError
 from stormgen.base.game import TICKS_PER_SECOND
+from stormgen.jobs.run.subject import Subject
 from stormgen.monitor.screens import Screen
 from stormgen.preview.board import Board
 from stormgen.preview.commands import Command
 from stormgen.preview.session import Session
-from stormgen.project.script import Script
 
 _TICK = 1 / TICKS_PER_SECOND  # seconds
 _MOST_BEHIND = 0.1  # seconds that are caught up with; a slower script runs in slow motion
@@ -26,7 +26,7 @@ class Clock:
     def __init__(self, board: Board, screens: list[Screen]) -> None:
         self._board = board
         self._inbox: SimpleQueue[Command | None] = SimpleQueue()  # None only wakes the thread
-        self._scripts: SimpleQueue[Script | StormgenError] = SimpleQueue()
+        self._scripts: SimpleQueue[Subject | StormgenError] = SimpleQueue()
         self._due = 0.0  # the time of the next tick
         self._setbacks: list[float] = []  # the last times at which it gave up catching up
         self._is_loading = False
@@ -36,7 +36,7 @@ class Clock:
         """Stand still until `load`: a busy script would slow the thread that reads the new one."""
         self._is_loading = True
 
-    def load(self, script: Script | StormgenError) -> None:
+    def load(self, script: Subject | StormgenError) -> None:
         self._scripts.put(script)
         self._is_loading = False
         self._inbox.put(None)

@@ -36,12 +36,13 @@ class Brighten(_Command, frozen=True):
 
 
 class Set(_Command, frozen=True):
-    """Change an input or, with channel 0, the property of that name."""
+    """Change an input or, with no channel and no node, the property of that name."""
 
     kind: Literal["number", "boolean", "text"]
     channel: Annotated[int, msgspec.Meta(ge=0, le=CHANNELS)]
     name: str
     value: float | bool | str
+    node: str = ""
 
 
 class Press(_Command, frozen=True, tag="touch"):

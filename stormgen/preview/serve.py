@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Event, Thread
 from typing import Any
 
@@ -11,32 +12,39 @@ import uvicorn
 from stormgen.base.errors import StormgenError
 from stormgen.base.watch import Dependencies, watch
 from stormgen.jobs.build import dependencies
+from stormgen.jobs.run.subject import Hookup, load_subject, rig_for
 from stormgen.monitor.screens import Screen
 from stormgen.preview.board import Board
 from stormgen.preview.builder import Builder
 from stormgen.preview.clock import Clock
 from stormgen.preview.server import LOOPBACK, application, listen
-from stormgen.project.lookup import project_for
+from stormgen.project.lookup import is_saved_file, project_for
 from stormgen.project.project import PROJECT_FILE, Project
 from stormgen.sandbox import check_syntax
 
 _LARGEST_MESSAGE = 1 << 20  # bytes, from a page
 _PATIENCE = 2.0  # seconds to wait for each thread's end; a runaway script may take that long
 _POLL = 0.1  # seconds; Windows holds back Ctrl-C in a wait with no limit
+_NOTHING_TO_BUILD = "A saved file runs as it is. `stormgen check` lists its faults"
 
 
 class Preview:
     """One script's preview, which serves at `url` within `running`."""
 
     def __init__(
-        self, name: str, overrides: Mapping[str, Any], screens: list[Screen], port: int
+        self,
+        name: str,
+        overrides: Mapping[str, Any],
+        screens: list[Screen],
+        port: int,
+        hookup: Hookup | None = None,
     ) -> None:
         """Raises StormgenError if nothing has this name. A fault in the script is for the page."""
         self._name, self._overrides = name, overrides
-        project = project_for(name)
-        self._root = project.root
+        self._hookup = hookup or Hookup()
+        self._root = project_for(name).root
         try:
-            project.script(name, overrides)
+            rig_for(load_subject(name, overrides, self._hookup))
         except StormgenError as error:
             if not (error.place and error.place.line):
                 raise
@@ -103,6 +111,13 @@ class Preview:
 
     def _reload(self, used: Dependencies) -> None:
         self._clock.expect_script()
+        if is_saved_file(self._name):
+            used.read([Path(self._name).absolute()])
+            subject = load_subject(self._name, self._overrides, self._hookup)
+            rig_for(subject)  # a node or a block that was asked for may have gone
+            self._clock.load(subject)
+            self._builder.build(None, _NOTHING_TO_BUILD)
+            return
         used.read([self._root / PROJECT_FILE])
         project = Project(self._root)
         script = project.script(self._name, self._overrides)

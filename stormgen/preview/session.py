@@ -1,13 +1,14 @@
 """The running script: it takes the pages' commands, and posts what it does on each tick."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
 from stormgen.base.errors import StormgenError
-from stormgen.jobs.run_ports import Port, Value, as_json, parse_value
-from stormgen.jobs.run_rig import Rig, output_value
+from stormgen.jobs.run.ports import Port, Value, as_json, parse_value
+from stormgen.jobs.run.rig import Rig
+from stormgen.jobs.run.subject import Subject, rig_for
 from stormgen.monitor import touch as touchscreen
 from stormgen.monitor.picture import Picture
 from stormgen.monitor.render import render
@@ -15,7 +16,6 @@ from stormgen.monitor.screens import DEFAULT_SCREEN, SCREENS, Screen, parse_scre
 from stormgen.preview import commands
 from stormgen.preview.board import Board
 from stormgen.preview.errors import describe_error
-from stormgen.project.script import Script
 
 _LOG_LINES_A_TICK, _LONGEST_LOG_LINE = 100, 1000  # more than that could not be read anyway
 
@@ -43,8 +43,9 @@ class Session:
         self._error: StormgenError | None = None
         self._is_respawn_due = False
         self._inputs: dict[touchscreen.Channel, float] = {}
+        self._nodes: dict[Port, Value] = {}  # a microcontroller's inputs
         self._properties: dict[str, tuple[Port, Value]] = {}  # by label, what a page has set
-        self._defaults: dict[str, Value] = {}
+        self._defaults: Mapping[str, Value] = {}
         self._touched: Screen | None = None  # the monitor that was touched last
         self._unseen: set[touchscreen.Touch] = set()  # pressed since the last tick
         self._ending: set[touchscreen.Touch] = set()  # of those, the ones that were let go again
@@ -57,16 +58,16 @@ class Session:
     def shown(self) -> list[Screen]:
         return self._screens or [self._own_screen]
 
-    def load(self, script: Script | StormgenError) -> None:
+    def load(self, script: Subject | StormgenError) -> None:
         """Start a new version of the script, or show why there is none."""
         if isinstance(script, StormgenError):
             self._rig = None
             self._stop(script)
             return
-        for label, _ in script.properties.items() - self._defaults.items():
+        self._rig, self._is_respawn_due = rig_for(script, watch=True), True
+        for label, _ in self._rig.defaults.items() - self._defaults.items():
             self._properties.pop(label, None)  # a new default wins over the page's value
-        self._defaults = script.properties
-        self._rig, self._is_respawn_due = Rig(script), True
+        self._defaults = self._rig.defaults
         self._own_screen = self._rig.screen
         self._respawn_if_due()
 
@@ -97,8 +98,8 @@ class Session:
                 self._post_screens()
                 for picture in self.pictures.values():
                     self._board.post_frame(picture, on)
-            case commands.Set(kind, channel, name, value):
-                self._set(Port(name, kind, channel), value)
+            case commands.Set(kind, channel, name, value, node):
+                self._set(Port(name, kind, channel, node=node), value)
             case commands.Press():
                 self._touch(command)
 
@@ -131,7 +132,7 @@ class Session:
             self._board.post(error=None)
 
     def _start(self, rig: Rig) -> None:
-        for port, value in self._properties.values():
+        for port, value in (*self._properties.values(), *self._nodes.items()):
             rig.set(port, value)
         self._post_screens()
         rig.spawn()
@@ -139,9 +140,10 @@ class Session:
 
     def _tick(self, rig: Rig, draw: bool) -> None:
         inputs = rig.at_channels(self._inputs)
-        if self._touched or touchscreen.reads_a_touch(rig.channels_read()):
+        if self._touched or rig.reads_a_touch():
             screen = self._touched if self._touched in self.shown else None
-            inputs = rig.size_inputs(screen or self.shown[0]) | inputs
+            sizes = rig.size_inputs(screen or self.shown[0])
+            inputs = {port: sizes[port] for port in sizes.keys() - self._nodes} | inputs
         for port, value in inputs.items():
             rig.set(port, value)
         for touch in self._ending:
@@ -149,10 +151,12 @@ class Session:
         self._unseen.clear()
         self._ending.clear()
 
-        outputs = rig.tick()
+        rig.tick()
+        frame = rig.frame()
         sample: dict[str, Any] = {"tick": rig.ticks, "number": {}, "boolean": {}}
         for port in rig.outputs_in_use():
-            sample[port.kind][port.channel] = as_json(output_value(outputs, port))
+            group, key = ("nodes", port.name) if port.node else (port.kind, port.channel)
+            sample.setdefault(group, {})[key] = as_json(rig.output(port, frame))
         self._board.append("samples", [sample])
         self._draw(rig, record=draw)
 
@@ -167,17 +171,22 @@ class Session:
 
     def _set(self, port: Port, given: Value) -> None:
         value = parse_value(port, str(given))
-        if not port.channel:
+        if port.is_property:
             self._properties[port.name] = port, value
             self._is_respawn_due = True
         elif port.kind == "number" or port.kind == "boolean":
-            self._inputs[port.kind, port.channel] = float(value)
+            if port.node:
+                self._nodes[port] = value
+            if not port.node or (self._rig and port in self._rig.at_channels(self._inputs)):
+                self._inputs[port.kind, port.channel] = float(value)
             if self._rig:
                 self._rig.set(port, value)
                 self._post_progress(self._rig)
 
     def _touch(self, press: commands.Press) -> None:
         """A click lasts for one tick at least, however quick it is, and also in a pause."""
+        if self._rig:
+            self._rig.at_channels(touchscreen.release(press.touch))  # raises if no input takes it
         if press.down:
             self._touched = parse_screen(press.screen)
             self._inputs |= touchscreen.press(self._touched, press.touch, press.x, press.y)
@@ -196,17 +205,21 @@ class Session:
 
     def _post_progress(self, rig: Rig) -> None:
         def controls(ports: list[Port]) -> list[dict[str, Any]]:
-            return [{**port._asdict(), "value": as_json(rig.value(port))} for port in ports]
+            return [{**_described(port), "value": as_json(rig.value(port))} for port in ports]
 
-        script = rig.script
         self._board.post(
-            script={"name": script.name, "file": script.source.place(0).file},
+            script={"name": rig.name, "file": rig.file},
             draws=rig.draws or not rig.ticks,  # a failure at the top level may come before onDraw
             tick=rig.ticks,
-            inputs=controls(rig.inputs.in_order(rig.channels_read())),
+            inputs=controls(rig.inputs_read()),
             properties=controls(rig.properties_read()),
-            outputs=[port._asdict() for port in rig.outputs_in_use()],
+            outputs=[*map(_described, rig.outputs_in_use())],
         )
         if lines := rig.take_log()[-_LOG_LINES_A_TICK:]:
             entries = [{"tick": tick, "text": text[:_LONGEST_LOG_LINE]} for tick, text in lines]
             self._board.append("log", entries)
+
+
+def _described(port: Port) -> dict[str, Any]:
+    """A dropdown's items reach the page as its help."""
+    return {key: value for key, value in port._asdict().items() if key != "choices"}

@@ -12,7 +12,7 @@ from stormgen.base.errors import Place
 from stormgen.base.game import SCRIPT_LIMIT
 from stormgen.base.rules import Level
 from stormgen.base.source import Source
-from stormgen.base.wiring import Property, Wiring
+from stormgen.base.wiring import Property, Surroundings, Wiring
 from stormgen.monitor.screens import Screen
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class Script:
     screen: Screen | None = None  # the monitor that it draws on
     severities: Mapping[str, Level] = field(default_factory=dict)  # by rule, where they are set
     into: tuple[Binding, ...] = ()
+    surroundings: Surroundings | None = None  # for one that `check` takes from a saved file
 
     @classmethod
     def of(cls, lua: bytes, name: str, properties: Mapping[str, float | bool | str] = {}) -> Script:

@@ -14,6 +14,7 @@ Input = tuple[Literal["number", "boolean"], int]  # with its channel
 
 class Tick(NamedTuple):
     inputs: Mapping[Input, float]  # those that are not at rest
+    is_wired: bool = False  # the blocks around the script gave these, so none is made up
 
 
 class Draw(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from stormgen.base.errors import Place
 from stormgen.base.game import CHANNELS, Composite
 from stormgen.base.source import Source
+from stormgen.base.wiring import Surroundings
 from stormgen.sandbox.events import Draw, Event, Reply, Tick, moment
 from stormgen.sandbox.hooks import Hooks
 from stormgen.sandbox.packing import pack_composite, unpack_composite
@@ -68,6 +69,7 @@ class Playback(NamedTuple):
     properties: Properties
     seed: int = 0
     hooks: Hooks | None = None
+    surroundings: Surroundings | None = None  # they set the inputs at rest, and the fixed ones
 
     def play(
         self, events: Sequence[Event], most_steps: float = math.inf, counted_from: int = 0
@@ -87,7 +89,10 @@ class Playback(NamedTuple):
         )
         options[b"properties"] = runtime.properties(self.properties)
         distinct = {id(event): event for event in events}
-        encoded = {key: runtime.to_lua(_encoded(event)) for key, event in distinct.items()}
+        encoded = {
+            key: runtime.to_lua(_encoded(event, self.surroundings))
+            for key, event in distinct.items()
+        }
         listed = runtime.list_of([encoded[id(event)] for event in events])
         faults, failure, outputs = self.player.host(self.player.program, listed, options)
 
@@ -110,14 +115,18 @@ class Playback(NamedTuple):
         return Played(mishaps, unpack_composite(outputs))
 
 
-def _encoded(event: Event) -> bytes | dict[str, Any]:
+def _encoded(event: Event, surroundings: Surroundings | None) -> bytes | dict[str, Any]:
     """An event as host/playback.lua takes it."""
     if not isinstance(event, Tick):
         return {"callback": _CALLBACKS[type(event)], **event._asdict()}
     numbers, booleans = [0.0] * CHANNELS, [False] * CHANNELS
-    for (kind, channel), value in event.inputs.items():
+    inputs: dict[Any, float] = dict(event.inputs)
+    if surroundings:
+        fixed = () if event.is_wired else surroundings.fixed
+        inputs = surroundings.settled | {at: x for at, x in inputs.items() if at not in fixed}
+    for (kind, channel), value in inputs.items():
         if kind == "number":
             numbers[int(channel) - 1] = value
         else:
-            booleans[channel - 1] = True
+            booleans[channel - 1] = bool(value)
     return pack_composite(numbers, booleans)

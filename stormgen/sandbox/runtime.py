@@ -1,7 +1,6 @@
 """A Lua 5.3 state with the host's modules in it, and its failures as stormgen's errors."""
 
 import re
-from array import array
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -12,6 +11,7 @@ from lupa.lua53 import LuaRuntime, lua_type
 from stormgen.base import game
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.source import Source
+from stormgen.base.wiring import Choice
 from stormgen.sandbox.syntax import check_syntax
 from stormgen.sandbox.text import place_of, to_bytes, to_text
 
@@ -158,12 +158,13 @@ class Runtime:
 
     def properties(self, properties: Properties) -> Any:
         """Property values as the game gives them: numbers are floats, of a channel's precision."""
-        return self.to_lua(
-            {
-                label: value if isinstance(value, bool | str) else array("f", [value])[0]
-                for label, value in properties.items()
-            }
-        )
+
+        def given(value: float | bool | str) -> Any:
+            if isinstance(value, Choice):  # it has a value for each of two Lua types
+                return {"number": game.float32(value), "string": value.text}
+            return value if isinstance(value, bool | str) else game.float32(value)
+
+        return self.to_lua({label: given(value) for label, value in properties.items()})
 
 
 class Opaque(str):

@@ -17,6 +17,7 @@ from stormgen.sandbox.runtime import (
     from_lua,
     script_error,
 )
+from stormgen.sandbox.syntax import check_syntax
 from stormgen.sandbox.text import as_source, to_bytes
 
 _T = TypeVar("_T")
@@ -45,6 +46,13 @@ class Sandbox:
         self.seed = seed
         self.hooks = dict(hooks or {})
         self._watcher = UsageWatcher() if watch else None
+        self.reset()
+
+    def load(self, script: Source | str | bytes) -> None:
+        """Start another script in place of this one, which stays if that does not compile."""
+        source = as_source(script)
+        check_syntax(source)
+        self.source = source
         self.reset()
 
     def reset(self) -> None:

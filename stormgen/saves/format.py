@@ -4,6 +4,7 @@ import math
 import struct
 from decimal import Decimal
 
+from stormgen.base.wiring import Choice
 from stormgen.saves.markup import Element
 
 OR = "2"
@@ -14,6 +15,10 @@ PID = "23"
 LUA = "56"
 READ = {"boolean": "29", "number": "31"}
 WRITE = {"boolean": "41", "number": "40"}
+OLD_WRITE = {"boolean": "30", "number": "32"}  # of one channel
+COMPOSITE_SWITCH = "53"
+VIDEO_SWITCH = "57"
+TO_BITS = "54"
 SLIDER = "19"
 DROPDOWN = "20"
 TOGGLE = "33"
@@ -33,8 +38,9 @@ PropertyValue = float | bool | str
 
 GAINS = ("kp", "ki", "kd")  # a PID block's settings
 
-NODE_TYPES = {"boolean": 0, "number": 1, "composite": 5, "video": 6}
-BRIDGE_TYPES = {"boolean": 0, "number": 2, "composite": 4, "video": 6}  # one more for an output
+NODE_TYPES = {"boolean": 0, "number": 1, "composite": 5, "video": 6, "audio": 7}
+# Those of input nodes. An output's is one more.
+BRIDGE_TYPES = {"boolean": 0, "number": 2, "composite": 4, "video": 6, "audio": 8}
 
 FLOAT32_MAX = 3.4028234e38
 
@@ -71,10 +77,14 @@ def read_property(kind: str, block: Element) -> tuple[str, PropertyValue]:
     if kind == TOGGLE:
         return label, text == "true"
     if kind == DROPDOWN:  # its own "v" is only a cache
-        items = {str(index): item for index, item in enumerate(block.find("items", "i"))}
-        chosen = items.get(block.attributes.get("i", "0"))
-        return label, number_in(chosen, "v") if chosen else 0.0
+        items = {str(index): item for index, item in enumerate(choices(block))}
+        return label, items.get(block.attributes.get("i", "0"), 0.0)
     return label, number_in(block, "v")
+
+
+def choices(dropdown: Element) -> list[Choice]:
+    items = dropdown.find("items", "i")
+    return [Choice(number_in(item, "v"), item.attributes.get("l", "")) for item in items]
 
 
 def _float(text: str) -> float:

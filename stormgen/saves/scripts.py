@@ -14,15 +14,18 @@ from stormgen.saves.markup import Tag, attribute_spans, attributes, element_at, 
 
 SAVE_LIMIT = 250_000_000  # bytes; a large vehicle has 4 million
 
+_MOST_ELEMENTS = 250_000  # in one microcontroller; one of 300 blocks has 3,000
 _CONTROLLERS = (b"microprocessor", b"microprocessor_definition")
 _LIST_LIMIT = 60  # blocks shown in an error
 
 
-@dataclass
+@dataclass(eq=False)
 class Microcontroller:
-    """The microcontroller around a Lua block."""
+    """A microcontroller in a saved file."""
 
     name: str
+    tag: Tag  # that opens it
+    end: int = 0  # of its last opening tag
     position: str = "0,0,0"  # on its vehicle, in blocks
     property_tags: list[tuple[str, Tag]] = field(default_factory=list)  # each with its block type
 
@@ -30,6 +33,11 @@ class Microcontroller:
     def properties(self) -> dict[str, PropertyValue]:
         """The saved value of each property block, by label."""
         return dict(read_property(kind, element_at(tag)) for kind, tag in self.property_tags)
+
+    @property
+    def content(self) -> bytes:
+        """The same for copies of one microcontroller that have the same properties."""
+        return self.tag.string[self.tag.start("name") : self.end]
 
 
 class LuaBlock(NamedTuple):
@@ -57,6 +65,7 @@ class SavedFile(NamedTuple):
 
     path: Path
     content: bytes
+    controllers: list[Microcontroller]
     blocks: list[LuaBlock]
 
     def named(self, selector: str) -> list[LuaBlock]:
@@ -124,13 +133,14 @@ def read_saved(file: str | os.PathLike[str]) -> SavedFile:
 
 def parse_saved(path: Path, content: bytes) -> SavedFile:
     """As `read_saved`, for content that has been read already."""
-    return SavedFile(path, content, find_blocks(content, shown(path)))
+    return SavedFile(path, content, *_scan(content, shown(path)))
 
 
-def find_blocks(content: bytes, file: str) -> list[LuaBlock]:
-    """Every Lua block, in the file's order."""
+def _scan(content: bytes, file: str) -> tuple[list[Microcontroller], list[LuaBlock]]:
+    """Every microcontroller and every Lua block, in the file's order."""
+    controllers: list[Microcontroller] = []
     blocks: list[LuaBlock] = []
-    controller = Microcontroller("")
+    depth = elements = 0  # of the last microcontroller
     part = None  # the element that holds that microcontroller, and then its position
     holder, kind = None, ""
     by_id: dict[tuple[int, str], LuaBlock] = {}  # keyed also by where the block's group starts
@@ -139,13 +149,22 @@ def find_blocks(content: bytes, file: str) -> list[LuaBlock]:
     for tag, around in walk(content, file, (b"microprocessor", b"vehicle")):
         name = tag["name"]
         if name in _CONTROLLERS:
-            controller = Microcontroller(attributes(tag).get("name", ""))
-            part = around[-1] if around else None
-        elif len(around) < 3:
+            controller = Microcontroller(attributes(tag).get("name", ""), tag, tag.end())
+            controllers.append(controller)
+            part, depth, elements = around[-1] if around else None, len(around), 0
+        if not controllers:
             continue
-        elif around[-1] is part and name == b"vp":
-            controller.position = ",".join(attributes(tag).get(axis, "0") for axis in "xyz")
-        elif name == b"object" and around[-2]["name"] == b"components":
+        if len(around) <= depth or around[depth] is not controller.tag:
+            if name == b"vp" and around[-1] is part:
+                controller.position = ",".join(attributes(tag).get(axis, "0") for axis in "xyz")
+            continue
+        controller.end, elements = tag.end(), elements + 1
+        if elements > _MOST_ELEMENTS:
+            problem = f"'{printable(controller.name[:60])}' has over {_MOST_ELEMENTS:,} elements"
+            raise StormgenError(problem, Place(file), "split it into several microcontrollers")
+        if len(around) < 3:
+            continue
+        if name == b"object" and around[-2]["name"] == b"components":
             if holder is not around[-1]:  # read once, however many objects it holds
                 holder, kind = around[-1], attributes(around[-1]).get("type", "")
             if kind in PROPERTY_LABELS:
@@ -168,7 +187,7 @@ def find_blocks(content: bytes, file: str) -> list[LuaBlock]:
     for key, span in states:
         if key in by_id:
             by_id[key].spans.append(span)
-    return blocks
+    return controllers, blocks
 
 
 def _script_span(tag: Tag) -> tuple[int, int]:

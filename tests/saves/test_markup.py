@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 from xml.parsers import expat
 
 import pytest
@@ -9,8 +10,12 @@ from stormgen.circuit.record import find_changes
 from stormgen.saves import markup
 from stormgen.saves.format import number_element, read_number
 from stormgen.saves.markup import dump, parse, quote, unquote
-from stormgen.saves.scripts import SavedFile, find_blocks
+from stormgen.saves.scripts import parse_saved
 from tests.saves.fixtures import AWKWARD, AWKWARD_AS_SAVED, boat, microcontroller, placed, vehicle
+
+
+def find_blocks(content, file):
+    return parse_saved(Path(file), content).blocks
 
 
 @pytest.mark.parametrize(
@@ -125,13 +130,14 @@ def check_mutant(content):
         blocks = find_blocks(content, "x.xml")
     except StormgenError:
         return False
-    changed = SavedFile(None, content, blocks).with_scripts(
+    changed = parse_saved(Path(), content).with_scripts(
         {block.number: AWKWARD.encode() for block in blocks}
     )
     after = find_blocks(changed, "x.xml")
     assert [(b.name, b.script) for b in after] == [(b.name, AWKWARD.encode()) for b in blocks]
-    blank = SavedFile(None, changed, after).with_script(after, b"")
-    assert blank == SavedFile(None, content, blocks).with_script(blocks, b"")
+    empty = {block.number: b"" for block in blocks}
+    blank = parse_saved(Path(), changed).with_scripts(empty)
+    assert blank == parse_saved(Path(), content).with_scripts(empty)
     if b"<vehicle" not in content:
         assert find_changes(parse(content, "x.xml")) is None
     return True

@@ -49,8 +49,8 @@ function textControl(port, set) {
 const CONTROLS = { number: numberControl, boolean: booleanControl, text: textControl };
 
 function controlRow(port) {
-  const { kind, channel, name } = port;
-  const control = CONTROLS[kind](port, (value) => send("set", { kind, channel, name, value }));
+  const { kind, channel, name, node: onNode } = port;
+  const control = CONTROLS[kind](port, (value) => send("set", { kind, channel, name, value, node: onNode }));
   const label = portName(port, "label");
   label.htmlFor = control.labelled.id = `control-${controlsMade++}`;
   const node = element("div", { className: "row" }, label, ...control.nodes);

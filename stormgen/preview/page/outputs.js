@@ -6,7 +6,7 @@ const PLOT_TICKS = 600;
 const ROOMY_PLOT = 50; // CSS pixels of height, from which a plot has room for its limits
 
 let rows = [];
-let samples = []; // {tick, number: {channel: value}, boolean: {channel: value}}, oldest first
+let samples = []; // {tick, number: {channel: value}, boolean: {channel: value}, nodes: {name: value}}, oldest first
 let isDrawPending = false;
 
 const short = (value) => String(Number(value.toPrecision(6)));
@@ -19,7 +19,7 @@ const listRows = keyedList(byId("outputs"), portKey, (port) => {
 
 function drawRow({ port, canvas, value }) {
   // NaN and the infinities come as text, which JSON has no numbers for.
-  const values = samples.map((sample) => Number(sample[port.kind][port.channel] ?? 0));
+  const values = samples.map((sample) => Number((port.node ? sample.nodes?.[port.name] : sample[port.kind][port.channel]) ?? 0));
   const last = values.at(-1) ?? 0, isBoolean = port.kind === "boolean";
   value.textContent = isBoolean ? (last ? "on" : "off") : short(last);
   value.classList.toggle("on", isBoolean && last === 1);

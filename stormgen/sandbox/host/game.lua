@@ -142,6 +142,7 @@ for name, missing in next, {getNumber = 0.0, getBool = false, getText = ""} do
     local label = ...
     if type(label) ~= "string" then label = order.tostring(label) end
     local value = current.property(label, kind)
+    if type(value) == "table" then value = value[kind] end -- a dropdown's item
     if type(value) == kind then return value end
     note("property", label, full_name)
     return missing

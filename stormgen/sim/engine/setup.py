@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from stormgen.base.workers import Workers
+from stormgen.circuit.model import Circuit
 from stormgen.project.script import Script
 from stormgen.sim.engine.batch import Progress, fly_entries, workers_for
 from stormgen.sim.engine.flight import fly_traced
@@ -25,6 +26,7 @@ class Setup:
     script: Script  # with the wiring that it is flown with, and notes of what was assumed
     conditions: Conditions
     pasted: str | None = None  # the minified script, if it has been made already
+    circuit: Circuit | None = None  # a microcontroller to fly; `script` then only stands in for it
 
     @cached_property
     def text(self) -> str:
@@ -43,8 +45,13 @@ class Setup:
         return self.conditions.plant.specifications(self.conditions)
 
     def entry(self) -> Entry:
-        """The pasted script, with its wiring."""
+        """The pasted script or the microcontroller, with its wiring."""
+        if self.circuit:
+            return self._unbuilt()
         return Entry(self.text, self.script.wiring, source=self.script.source)
+
+    def _unbuilt(self) -> Entry:
+        return Entry(self.circuit or self.script.source, self.script.wiring)
 
     def fly(
         self, shots: int = SHOTS, workers: int | None = None, progress: Progress | None = None
@@ -56,7 +63,7 @@ class Setup:
     def fly_on(self, pool: Workers, shots: range, progress: Progress | None = None) -> Results:
         """Fly some shots on workers that are kept for more."""
         few = len(shots) < _WORTH_MINIFYING and not self.pasted
-        entry = Entry(self.script.source, self.script.wiring) if few else self.entry()
+        entry = self._unbuilt() if few else self.entry()
         return fly_entries([entry], self.conditions, shots, pool, progress)[0]
 
     def refly(self, conditions: Conditions, shots: Sequence[int]) -> Results:
@@ -65,4 +72,4 @@ class Setup:
 
     def trace(self, shots: Sequence[int] = (0,)) -> list[Flight]:
         """The shots with these numbers, exactly as `fly` flies them, with every tick kept."""
-        return fly_traced(Entry(self.script.source, self.script.wiring), self.conditions, shots)
+        return fly_traced(self._unbuilt(), self.conditions, shots)

@@ -7,9 +7,13 @@ import numpy as np
 
 from stormgen.base.source import Source
 from stormgen.base.wiring import Signal, Wiring
+from stormgen.circuit.batch import ARRAY_MATHS
+from stormgen.circuit.blocks.stateful import Pid
+from stormgen.circuit.model import Circuit
 from stormgen.sim.engine.controllers import Controller, Instances, channels
 from stormgen.sim.engine.draws import Draws
 from stormgen.sim.engine.lockstep import Array, Lockstep
+from stormgen.sim.engine.microcontrollers import Microcontrollers
 from stormgen.sim.engine.plant import Misreading, Mounting, Plant, Signals
 
 _FLOAT32_MAX = float(np.finfo(np.float32).max)
@@ -29,31 +33,30 @@ class Remounting(NamedTuple):
 class Entry(NamedTuple):
     """One controller to fly. Entries flown together share their script and its channels."""
 
-    controller: Controller
+    controller: Controller | Circuit
     wiring: Wiring
     source: Source | None = None  # what a minified controller was made from, to place its errors
     remounting: Remounting = Remounting()
     misreading: Misreading | None = None  # the sensors are changed to suit it
 
 
-class PidBlocks(Lockstep):
-    """The game's PID block: per tick, in float32, with no clamp, filter or guard."""
+class PidBlocks(Pid, Lockstep):
+    """The circuit model's PID block, always on, with gains for each shot."""
 
     def __init__(self, kp: Array, ki: Array, kd: Array) -> None:
+        super().__init__(ARRAY_MATHS)
         self._kp, self._ki, self._kd = (gain.astype(np.float32) for gain in (kp, ki, kd))
-        self._sum = np.zeros_like(self._kp)
-        self._last: Array | None = None
 
     def step(self, setpoint: Array, process: Array) -> Array:
-        error = setpoint - process
-        change = error - (error if self._last is None else self._last)
-        self._sum, self._last = self._sum + error, error
-        output: Array = self._kp * error + self._ki * self._sum + self._kd * change
+        output: Array = self.advance(setpoint, process, self._kp, self._ki, self._kd, True)
         return output
 
 
 class DelayLine(Lockstep):
-    """Hands each shot its values some ticks late. Before the first tick there is `cold` zero."""
+    """Hands each shot its values some ticks late. Before the first tick there is `cold` zero.
+
+    It does what a row of blocks would, at the same cost however many ticks each shot has drawn.
+    """
 
     def __init__(self, delays: Array, *, cold: bool) -> None:
         self._delays = delays
@@ -109,7 +112,12 @@ class SignalPath(Lockstep):
         wiring = entries[0].wiring
         each = draws.count // len(entries)
         wirings, seeds = [entry.wiring for entry in entries], draws.numbers[:each].tolist()
-        self._instances = Instances(entries[0].controller, wirings, seeds)
+        controller = entries[0].controller
+        self._instances = (
+            Microcontrollers(controller, wirings, seeds)
+            if isinstance(controller, Circuit)
+            else Instances(controller, wirings, seeds)
+        )
         self._shots = np.arange(draws.count)
         rows = _rows(wiring.inputs)
         fed = (signal for signal in wiring.inputs if is_fed_by(plant, signal))

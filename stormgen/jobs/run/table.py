@@ -10,9 +10,9 @@ from pathlib import Path
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import read_bytes, shown
-from stormgen.jobs.run_changes import MOST_TICKS, Change
-from stormgen.jobs.run_ports import Port, parse_value
-from stormgen.jobs.run_rig import Rig
+from stormgen.jobs.run.changes import MOST_TICKS, Change
+from stormgen.jobs.run.ports import Port, parse_value
+from stormgen.jobs.run.rig import Rig
 
 TICK_COLUMN = "tick"
 

@@ -1,19 +1,19 @@
-"""A script on the test bench: all that `run` and `preview` set, step and watch."""
+"""A script alone on the test bench."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 from stormgen.base.errors import StormgenError, suggest
-from stormgen.base.game import Composite, float32
-from stormgen.jobs.run_ports import Kind, Port, Ports, Value, parse_channel, parse_value
-from stormgen.monitor.arguments import to_text
+from stormgen.base.game import CHANNELS, float32
+from stormgen.base.signals import read_signals
+from stormgen.jobs.run.ports import Kind, Port, Ports, Value, kind_of, parse_channel, parse_value
+from stormgen.jobs.run.rig import Caution, Frame, Rig, channels_of
 from stormgen.monitor.screens import DEFAULT_SCREEN, Screen
-from stormgen.monitor.touch import Channel, size_channels
+from stormgen.monitor.touch import Channel, reads_a_touch, size_channels
 from stormgen.project.script import Script
 from stormgen.sandbox import Call, Sandbox
 from stormgen.sandbox.controller import constant_inputs
-from stormgen.sandbox.records import Fault
 from stormgen.sandbox.text import to_bytes
 
 _READERS: dict[str, Kind] = {
@@ -25,41 +25,32 @@ _MOST_LABELS = 500  # that are noted; a script can make up new ones for ever
 _AT_REST: dict[Kind, Value] = {"number": 0.0, "boolean": False, "text": ""}
 
 
-class LogLine(NamedTuple):
-    """What a script gave to `debug.log`, or asked of `async.httpGet`."""
+class ScriptRig(Rig):
+    """Runs a script's source, so that errors name its lines."""
 
-    tick: int
-    text: str
-
-
-class Rig:
-    """Runs a script's source, so that errors name its lines. What is set outlasts a `spawn`."""
+    no_picture = "the script has no onDraw"
 
     def __init__(self, script: Script, seed: int = 0) -> None:
+        super().__init__()
         self.script = script
+        self.name, self.file = script.name, script.source.place(0).file
+        self.defaults = script.properties
         self.screen = script.screen or DEFAULT_SCREEN
         self.inputs, self.outputs = Ports(script.wiring.inputs), Ports(script.wiring.outputs)
         self.properties = {
-            block.label: Port(block.label, _kind_of(block.default), 0, block.unit, block.help)
+            block.label: Port(block.label, kind_of(block.default), 0, block.unit, block.help)
             for block in script.wiring.properties
         }
         self._numbers: dict[int, float] = {}
         self._booleans: dict[int, bool] = {}
         self._reader = _PropertyReader()
-        self._log: list[LogLine] = []
         # It starts empty, so that it is still there to be asked after a failure at the top level.
         self._sandbox = Sandbox("", script.properties, seed, hooks=self._reader.hooks, watch=True)
         self._sandbox.source = script.source
         for port, value in self.at_channels(constant_inputs(script.wiring)).items():
             self.set(port, value)
 
-    # What can be set
-
     def find_input(self, key: str, example: str) -> list[Port]:
-        """The ports that a name, a channel or a property's label stands for.
-
-        `example` is a value for it, which tells a boolean channel from a number.
-        """
         named = {label: [port] for label, port in self.properties.items()} | self.inputs.by_name
         if ports := named.get(key) or {n.casefold(): p for n, p in named.items()}.get(
             key.casefold()
@@ -81,14 +72,12 @@ class Rig:
         return any(to_bytes(f"{q}{label}{q}") in self.script.source.text for q in "\"'")
 
     def size_inputs(self, screen: Screen) -> dict[Port, Value]:
-        """What a touchscreen of this size sends while nobody touches it."""
         return self.at_channels(size_channels(screen, self.script.wiring.inputs))
 
     def at_channels(self, values: Mapping[Channel, float]) -> dict[Port, Value]:
         return {self.inputs.at(channel): value for channel, value in values.items()}
 
     def set(self, port: Port, value: Value) -> None:
-        """The script finds the value the next time that it reads the port."""
         if port.kind == "any":
             self._reader.untyped[port.name] = str(value)
         elif not port.channel:
@@ -99,29 +88,22 @@ class Rig:
             self._booleans[port.channel] = bool(value)
 
     def value(self, port: Port) -> Value:
-        """What an input or a property is set to."""
         if port.channel:
             held = self._numbers if port.kind == "number" else self._booleans
             return held.get(port.channel, _AT_REST[port.kind])
         value = self._sandbox.properties.get(port.name)
-        return value if value is not None and _kind_of(value) == port.kind else _AT_REST[port.kind]
-
-    # Running. Each of these raises ScriptError once, and the script then stands still.
+        return value if value is not None and kind_of(value) == port.kind else _AT_REST[port.kind]
 
     def spawn(self) -> None:
-        """Start the script afresh."""
         self._keep_log()
         self._sandbox.reset()
 
-    def tick(self) -> Composite:
+    def tick(self) -> None:
         self._keep_log()
-        return self._sandbox.tick(self._numbers, self._booleans)
+        self._sandbox.tick(self._numbers, self._booleans)
 
     def draw(self, screen: Screen, *, record: bool = True) -> list[Call]:
-        """Run `onDraw`. Without `record` its drawing is dropped, which is much quicker."""
         return self._sandbox.draw(*screen, record=record)
-
-    # What the script has done
 
     @property
     def ticks(self) -> int:
@@ -132,41 +114,49 @@ class Rig:
         return self._sandbox.variable("onDraw") is not None
 
     @property
-    def faults(self) -> list[Fault]:
-        return self._sandbox.faults
+    def sandboxes(self) -> Collection[Sandbox]:
+        return (self._sandbox,)
 
-    def channels_read(self) -> list[Channel]:
+    def cautions(self, given: Collection[Port]) -> Iterator[Caution]:
+        for fault in self._sandbox.faults:
+            hint = f'give it with --property "{fault.subject}=VALUE"'
+            place = fault.place._replace(text="")
+            yield Caution(fault.message, place, hint if fault.kind == "property" else "")
+        read = self.inputs_read()
+        if unread := [port.name for port in given if port not in read]:
+            yield Caution(f"the script never read the input {', '.join(unread)}")
+
+    def _channels_read(self) -> list[Channel]:
         used = self._sandbox.used
-        return _channels(used.numbers_read, used.booleans_read)
+        return channels_of(used.numbers_read, used.booleans_read)
+
+    def inputs_read(self) -> list[Port]:
+        return self.inputs.in_order(self._channels_read())
+
+    def reads_a_touch(self) -> bool:
+        return reads_a_touch(self._channels_read())
 
     def properties_read(self) -> list[Port]:
-        """Each has the kind that the script reads it as."""
         read = self._reader.kinds.items()
         return [self.find_property(label)._replace(kind=kind) for label, kind in read]
 
     def outputs_in_use(self) -> list[Port]:
         """Those that are declared, and those that the script has set."""
         used = self._sandbox.used
-        written = _channels(used.numbers_written, used.booleans_written)
+        written = channels_of(used.numbers_written, used.booleans_written)
         return self.outputs.in_order({*self.outputs.declared, *written})
 
-    def take_log(self) -> list[LogLine]:
-        """The lines since the last call."""
-        self._keep_log()
-        lines, self._log = self._log, []
-        return lines
+    def outputs_by_name(self) -> dict[str, Any]:
+        declared, frame = self.outputs.declared.values(), self.frame()
+        unnamed = (port for port in self.outputs_in_use() if port not in declared)
+        named = read_signals(self.script.wiring.outputs, self._sandbox.outputs)
+        return named | {port.name: self.output(port, frame) for port in unnamed}
 
-    def _keep_log(self) -> None:
-        """Empty the sandbox's list of calls, which would grow for ever, into the log."""
-        sandbox = self._sandbox
-        for name, args in sandbox.calls:
-            if name == "debug.log":
-                self._log.append(LogLine(sandbox.ticks, _as_logged(args[0])))
-            elif name == "async.httpGet":
-                request = " ".join(map(_as_logged, args))
-                self._log.append(LogLine(sandbox.ticks, f"httpGet {request} (not sent)"))
-        sandbox.calls.clear()
-        sandbox.call_lines.clear()
+    def frame(self) -> Frame:
+        return self._sandbox.outputs.numbers + self._sandbox.outputs.booleans
+
+    def _position(self, port: Port) -> int:
+        return port.channel - 1 + CHANNELS * (port.kind == "boolean")
 
 
 class _PropertyReader:
@@ -193,23 +183,3 @@ class _PropertyReader:
         if isinstance(value, str):
             return to_bytes(value)
         return value if isinstance(value, bool) else float32(value)
-
-
-def output_value(outputs: Composite, port: Port) -> float | bool:
-    return (outputs.numbers if port.kind == "number" else outputs.booleans)[port.channel - 1]
-
-
-def _kind_of(value: Value) -> Kind:
-    return "boolean" if isinstance(value, bool) else "text" if isinstance(value, str) else "number"
-
-
-def _channels(numbers: tuple[int, ...], booleans: tuple[int, ...]) -> list[Channel]:
-    return [*(("number", n) for n in numbers), *(("boolean", n) for n in booleans)]
-
-
-def _as_logged(value: object) -> str:
-    """As `tostring` has it. A byte that is not UTF-8 shows as an escape."""
-    if value is None or isinstance(value, bool):
-        return {None: "nil", True: "true", False: "false"}[value]
-    text = value if isinstance(value, str) else to_text(value)
-    return to_bytes(text).decode("utf-8", "backslashreplace")

@@ -1,17 +1,16 @@
-"""Running a script for some ticks on chosen inputs, and keeping its outputs and its picture."""
+"""Running for some ticks on chosen inputs, and keeping the outputs and the picture."""
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import merge
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from stormgen.base.errors import Place, StormgenError, suggest
+from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.files import write_atomically
-from stormgen.base.game import TICKS_PER_SECOND, Composite
-from stormgen.base.signals import read_signals
-from stormgen.jobs.run_changes import (
+from stormgen.base.game import TICKS_PER_SECOND
+from stormgen.jobs.run.changes import (
     Change,
     Press,
     Setting,
@@ -19,16 +18,15 @@ from stormgen.jobs.run_changes import (
     property_change,
     touch_changes,
 )
-from stormgen.jobs.run_csv import InputTable
-from stormgen.jobs.run_ports import Port, parse_value
-from stormgen.jobs.run_rig import LogLine, Rig, output_value
+from stormgen.jobs.run.ports import Port, parse_value
+from stormgen.jobs.run.rig import Caution, Frame, LogLine
+from stormgen.jobs.run.subject import Subject, rig_for
+from stormgen.jobs.run.table import InputTable
 from stormgen.monitor.images import TICKS_A_GIF_FRAME, Gif
 from stormgen.monitor.picture import DEFAULT_SCALE
 from stormgen.monitor.render import render
 from stormgen.monitor.screens import Screen
-from stormgen.project.script import Script
 from stormgen.sandbox import Call, ScriptError
-from stormgen.sandbox.packing import pack_composite, unpack_composite
 
 DEFAULT_TICKS = TICKS_PER_SECOND
 _LONGEST_GIF = 5 * 60 * TICKS_PER_SECOND  # ticks
@@ -53,23 +51,14 @@ class Plan:
     seed: int = 0
 
 
-class Caution(NamedTuple):
-    """Something that did not stop the run, and was probably not meant."""
-
-    message: str
-    place: Place | None = None
-    hint: str = ""
-
-
 class Run:
-    """A plan that has been checked against its script. `play` carries it out."""
+    """A plan that has been checked against its subject. `play` carries it out."""
 
-    def __init__(self, script: Script, plan: Plan) -> None:
-        self.rig = rig = Rig(script, plan.seed)
+    def __init__(self, subject: Subject, plan: Plan) -> None:
+        self.rig = rig = rig_for(subject, plan.seed)
         self.screen = plan.screen or rig.screen
         self._plan = plan
-        self._outputs = Composite()
-        self._history: list[bytes] = []
+        self._history: list[Frame] = []
 
         # Of two values for one port and tick, the later in this order counts.
         self._touches = [
@@ -122,9 +111,9 @@ class Run:
                 change = next(changes, None)
             if tick == 1:
                 rig.spawn()  # only now, as the top level reads the properties
-            self._outputs = rig.tick()
+            rig.tick()
             if keep_history:
-                self._history.append(pack_composite(*self._outputs))
+                self._history.append(array("f", rig.frame()))
             is_filmed = self._gif is not None and (self.ticks - tick) % TICKS_A_GIF_FRAME == 0
             calls = rig.draw(self.screen, record=is_filmed or tick == self.ticks)
             if self._gif and is_filmed:
@@ -153,35 +142,23 @@ class Run:
             elif is_finished and not self.rig.mentions(port.name):
                 known = {*read, *self.rig.properties}
                 hint = "it reads none; a template's parameter is changed with --set"
-                message = f"{self.rig.script.name} reads no property '{port.name}'"
+                message = f"{self.rig.name} reads no property '{port.name}'"
                 raise StormgenError(message, hint=suggest(port.name, known) if known else hint)
 
     def outputs(self) -> list[tuple[Port, float | bool]]:
         """Each output channel that is in use, after the last tick."""
-        return [(port, output_value(self._outputs, port)) for port in self.rig.outputs_in_use()]
+        frame = self.rig.frame()
+        return [(port, self.rig.output(port, frame)) for port in self.rig.outputs_in_use()]
 
-    def outputs_by_name(self) -> dict[str, Any]:
-        """The same, with a tuple for a signal of several channels."""
-        declared = self.rig.outputs.declared.values()
-        unnamed = {port.name: value for port, value in self.outputs() if port not in declared}
-        return read_signals(self.rig.script.wiring.outputs, self._outputs) | unnamed
-
-    def history(self) -> Iterable[list[float | bool]]:
-        """The values of `outputs` after each tick."""
-        ports = self.rig.outputs_in_use()
-        for outputs in map(unpack_composite, self._history):
-            yield [output_value(outputs, port) for port in ports]
+    def history(self, ports: Sequence[Port]) -> Iterable[list[float | bool]]:
+        """The values of these outputs after each tick."""
+        for frame in self._history:
+            yield [self.rig.output(port, frame) for port in ports]
 
     def cautions(self) -> Iterator[Caution]:
         """The faults that the game passes over in silence, and what was asked for in vain."""
         rig = self.rig
-        for fault in rig.faults:
-            hint = f'give it with --property "{fault.subject}=VALUE"'
-            place = fault.place._replace(text="")
-            yield Caution(fault.message, place, hint if fault.kind == "property" else "")
-        read = {*map(rig.inputs.at, rig.channels_read())}
-        given = dict.fromkeys(change.port for change in self._settings if change.port.channel)
-        if unread := [port.name for port in given if port not in read]:
-            yield Caution(f"the script never read the input {', '.join(unread)}")
+        given = (change.port for change in self._settings if not change.port.is_property)
+        yield from rig.cautions(dict.fromkeys(given))
         if self._plan.picture and not rig.draws and rig.ticks == self.ticks:
-            yield Caution("the script has no onDraw, so the picture is black")
+            yield Caution(f"{rig.no_picture}, so the picture is black")

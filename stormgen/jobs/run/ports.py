@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from stormgen.base.errors import StormgenError
 from stormgen.base.game import float32
-from stormgen.base.wiring import Signal
+from stormgen.base.wiring import Choice, Signal
 from stormgen.monitor.touch import Channel
 from stormgen.sandbox.single import checked_channel
 
@@ -22,13 +22,19 @@ _FLOAT32_DIGITS = range(6, 10)  # nine tell any two float32 numbers apart
 
 
 class Port(NamedTuple):
-    """One value that goes in or comes out: a channel of the composite, or a property."""
+    """One value that goes in or comes out: a channel, a node or a property."""
 
     name: str
     kind: Kind
-    channel: int = 0  # 0 for a property
+    channel: int = 0  # 0 for what is in no composite
     unit: str = ""
     help: str = ""
+    node: str = ""  # the label of a microcontroller's node, or the name of a traced block
+    choices: tuple[Choice, ...] = ()  # of a dropdown
+
+    @property
+    def is_property(self) -> bool:
+        return not (self.channel or self.node)
 
 
 class Ports:
@@ -69,6 +75,9 @@ def parse_value(port: Port, text: str) -> Value:
     if port.kind in ("text", "any"):
         return text
     word = unicodedata.normalize("NFKC", text).strip().casefold().replace("\N{MINUS SIGN}", "-")
+    for choice in port.choices:
+        if choice.text.strip().casefold() == text.strip().casefold():
+            return choice
     if port.kind == "boolean" and word in _TRUTH:
         return _TRUTH[word]
     with suppress(ValueError):
@@ -78,7 +87,13 @@ def parse_value(port: Port, text: str) -> Value:
         if number in (0, 1):
             return bool(number)
     wanted = "a number, such as 2.5" if port.kind == "number" else "true or false"
+    if port.choices:
+        wanted = f"a number, or one of: {', '.join(repr(each.text) for each in port.choices)}"
     raise StormgenError(f"{port.name} cannot be {text[:40]!r}", hint=f"give {wanted}")
+
+
+def kind_of(value: Value) -> Kind:
+    return "boolean" if isinstance(value, bool) else "text" if isinstance(value, str) else "number"
 
 
 def shortest(number: float) -> float:
@@ -86,7 +101,7 @@ def shortest(number: float) -> float:
     for digits in _FLOAT32_DIGITS:
         if float32(decimal := float(f"{number:.{digits}g}")) == number:
             return decimal
-    return number
+    return float(number)
 
 
 def as_text(value: float | bool) -> str:

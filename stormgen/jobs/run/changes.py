@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from stormgen.base.errors import StormgenError, counted
-from stormgen.jobs.run_ports import Port, Value, parse_value
-from stormgen.jobs.run_rig import Rig
+from stormgen.jobs.run.ports import Port, Value, parse_value
+from stormgen.jobs.run.rig import Rig
 from stormgen.monitor import touch as touchscreen
 from stormgen.monitor.screens import Screen
 
