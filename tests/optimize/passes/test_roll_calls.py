@@ -1,0 +1,118 @@
+"""Before and after `roll_calls`. rows.py explains the tables."""
+
+import pytest
+
+from stormgen.optimize.passes.roll_calls import roll_calls
+from tests.optimize.passes.rows import table
+
+FIRES = """
+-- one value
+`6: output.setNumber(@, 0)`
+--> for v = 1, 6 do output.setNumber(v, 0) end
+
+-- a list of values
+`9: x@ = n(@)` `9: output.setNumber(@, x@)`
+--> `9: x@ = n(@)` for v, v2 in ipairs({x1, x2, x3, x4, x5, x6, x7, x8, x9}) do
+    output.setNumber(v, v2) end
+
+-- a list from a later channel
+`9: output.setNumber(1@, @)`
+--> for v, v2 in ipairs({1, 2, 3, 4, 5, 6, 7, 8, 9}) do output.setNumber(v + 10, v2) end
+
+-- the part with one value
+output.setNumber(10, 7) `6: output.setNumber(1@, 0)` output.setNumber(17, math.random() + 0)
+--> output.setNumber(10, 7) for v = 11, 16 do output.setNumber(v, 0) end
+    output.setNumber(17, math.random() + 0)
+
+-- one value, with ipairs replaced
+if p("A") > 0 then ipairs = nil end function onTick() log(ipairs == nil) `6: output.setNumber(@, 0)`
+end
+--> if p("A") > 0 then ipairs = nil end function onTick() log(ipairs == nil) for v = 1, 6 do
+    output.setNumber(v, 0) end end
+
+-- a list after a value that may be nil
+x = b(1) or nil output.setNumber(10, x) `9: output.setNumber(1@, @)`
+--> x = b(1) or nil output.setNumber(10, x) for v, v2 in ipairs({1, 2, 3, 4, 5, 6, 7, 8, 9}) do
+    output.setNumber(v + 10, v2) end
+
+-- one value after an effect
+output.setNumber(10, 0) output.setNumber(11, math.random() + 0) output.setNumber(12, 0)
+output.setNumber(13, 0) output.setNumber(14, 0) output.setNumber(15, 0) output.setNumber(16, 0)
+output.setNumber(17, 0)
+--> output.setNumber(10, 0) output.setNumber(11, math.random() + 0) for v = 12, 17 do
+    output.setNumber(v, 0) end
+"""
+
+MUST_NOT_FIRE = """
+-- a value with an effect
+`9: output.setNumber(@, math.random() + 0)`
+
+-- a value that may raise an error
+x = b(1) and 1 or nil `9: output.setNumber(@, x + @)`
+
+-- a value that may be nil
+x = b(1) and 1 or nil `9: output.setNumber(@, x and @)`
+
+-- a new table each time
+t = {} function f(k, u) u.x = k t[k] = u end `9: f(@, {})` log(t[1].x)
+
+-- a function of the script's
+function f(k, x) log(x) y = y + 1 end y = 0 `6: f(@, y)`
+
+-- a function from a call
+function f() log(1) return output.setNumber end `6: f()(@, 0)`
+
+-- different functions
+output.setNumber(1, 0) output.setNumber(2, 0) output.setBool(3, 0) output.setNumber(4, 0)
+output.setNumber(5, 0) output.setNumber(6, 0)
+
+-- channels with gaps
+`6: output.setNumber(@0, 0)`
+
+-- channels that are floats
+`6: output.setNumber(@.0, 0)`
+
+-- a list from channel zero
+output.setNumber(0, 5) `3: output.setNumber(@, 5)`
+
+-- very high channels
+`6: output.setNumber(100@, 0)`
+
+-- a third argument
+function onDraw() `6: screen.drawText(@, 0, "a")` end
+
+-- a value that gives many
+function f() return 1, 2 end `6: output.setNumber(@, f())`
+
+-- too few calls
+`3: output.setNumber(@, x + 1000.5)`
+
+-- a loop that is longer
+`4: output.setNumber(@, @)`
+
+-- assignments
+`6: x@ = math.max(@, 0)` `6: log(x@)`
+
+-- a replaced ipairs
+if p("A") > 0 then ipairs = nil end function onTick() log(ipairs == nil) `9: output.setNumber(@, @)`
+end
+
+-- a function of the script's that changes nothing
+function f(k, x) log(x) end `6: f(@, 0)`
+
+-- a list that pays only without its ipairs
+`6: output.setNumber(1@, @)`
+
+-- a value that changes a variable
+function f() k = (k or 0) + 1 return k end `9: output.setNumber(@, f())`
+
+-- a first call that follows the last
+output.setNumber(2, 0) log(1) output.setNumber(1, 0)
+"""
+
+ROWS = table(roll_calls, fires=FIRES, must_not_fire=MUST_NOT_FIRE)
+
+
+@pytest.mark.parametrize("row", ROWS, ids=str)
+def test_roll_calls(row):
+    row.check()

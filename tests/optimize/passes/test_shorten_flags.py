@@ -1,0 +1,107 @@
+"""Before and after `shorten_flags`. rows.py explains the tables."""
+
+import pytest
+
+from stormgen.optimize.passes.shorten_flags import shorten_flags
+from tests.optimize.passes.rows import table
+
+FIRES = """
+-- true and false
+function onTick() if on then log(1) end on = false if b(1) then log(2) on = true end end
+--> if on then log(1) end on = nil if b(1) then log(2) on = 1 end
+
+-- a latch
+on = false function onTick() if b(1) then on = true end if on then log(1) end end
+--> on = nil function onTick() on = b(1) or on if on then log(1) end end
+
+-- a result
+function f() log(1) return true end if f() then log(2) end
+--> function f() log(1) return 1 end if f() then log(2) end
+
+-- a parameter
+function f(on) if on then log(1) end end f(true) f(false)
+--> function f(on) if on then log(1) end end f(1) f(nil)
+
+-- a flag's test is shortened
+x = b(1) and 1 or nil on = x ~= nil if on then log(1) end
+--> x = b(1) and 1 or nil on = x if on then log(1) end
+
+-- a result's test is shortened
+function f(x) return x ~= nil end if f(b(1) and 1 or nil) then log(1) end
+--> function f(x) return x end if f(b(1) and 1 or nil) then log(1) end
+
+-- a toggle that may be nil
+if b(1) then on = not on end if on then log(1) end
+--> on = b(1) == not on if on then log(1) end
+
+-- a toggle by any value
+if b(1) and 1 or nil then on = not on end if on then log(1) end
+--> on = not (b(1) and 1 or nil) ~= not on if on then log(1) end
+
+-- only the false of an or
+on = b(1) and false or true log(on)
+--> on = b(1) and nil or true log(on)
+
+-- a flag cleared
+on = on or b(2) if b(1) then on = false end if on then log(1) end
+--> on = on or b(2) on = not b(1) and on if on then log(1) end
+
+-- a flag from a test
+if b(1) and n(1) then on = 1 else on = nil end if on then log(1) end
+--> on = b(1) and n(1) if on then log(1) end
+
+-- true that is only tested on the left of and
+log(true and n(1))
+--> log(1 and n(1))
+
+-- a result by a test
+function f() if b(1) then return 1 else return nil end end if f() then log(1) end
+--> function f() return b(1) end if f() then log(1) end
+
+-- a flag and a value
+x = b(1) and 1 if x then y = 1 else y = nil end log(y) if x then on = 1 else on = nil end if on then
+log(1) end
+--> x = b(1) y = x and 1 or nil log(y) on = x if on then log(1) end
+
+-- a toggle of a flag, which is no longer boolean
+on = b(1) or true if b(2) then off = not on else off = on end if off then log(1) end
+--> on = b(1) or 1 off = b(2) == not on if off then log(1) end
+
+-- a variable that is shown stays boolean
+c = b(1) log(c) if c then off = not off end if off then log(2) end
+--> c = b(1) log(c) off = c == not off if off then log(2) end
+
+-- a field is no flag
+t = {} if b(1) then t.x = 1 else t.x = nil end log(t.x)
+--> t = {} t.x = b(1) and 1 or nil log(t.x)
+"""
+
+MUST_NOT_FIRE = """
+-- a flag that is shown
+on = false if b(1) then log(1) on = true end log(on)
+
+-- a flag that is compared
+on = false if b(1) then log(1) on = true end if on == false then log(2) end
+
+-- a result that is shown
+function f() log(1) return true end log(f())
+
+-- a number
+on = 5 if on then log(1) end
+
+-- a test that is shown
+x = b(1) and 1 or nil on = x ~= nil log(on)
+
+-- false that is shown on the left of and
+x = false log(x and 1)
+
+-- two results
+function f() return x ~= nil, 1 end x = b(1) and 1 or nil if f() then log(1) end
+"""
+
+ROWS = table(shorten_flags, fires=FIRES, must_not_fire=MUST_NOT_FIRE)
+
+
+@pytest.mark.parametrize("row", ROWS, ids=str)
+def test_shorten_flags(row):
+    row.check()
