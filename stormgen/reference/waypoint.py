@@ -77,6 +77,30 @@ class _Helmsman:
         self._length, self._angle = (length, angle) if is_hard else (0, 0)
 
 
+class _Engineer:
+    """Takes the drag's time constant from the speeds of each spell without thrust."""
+
+    def __init__(self, params: Mapping[str, Any]) -> None:
+        self._params = params
+        self._longest_lag = 0.0
+        self._coast = [0.0]
+
+    def throttle(self, clear_run: float, speed: float) -> float:
+        params, least = self._params, self._params["braking_time"]
+        time = min(max(least, 1.5 * self._longest_lag), 3 * least)
+        command = (params["creep_speed"] + clear_run / time - speed) / 2
+        first = self._coast[0]
+        if command > 0:
+            self._coast = [speed]
+        elif first > 2 and first - speed > 0.3 * first:
+            distance = math.fsum((*self._coast[1:], speed)) * _STEP
+            self._longest_lag = max(self._longest_lag, distance / (first - speed))
+            self._coast = [speed]
+        else:
+            self._coast.append(speed)
+        return float(sorted((params["min_throttle"], command, params["max_throttle"]))[1])
+
+
 class Waypoint:
     """Steers its course over the ground at the waypoint, at a speed that falls with the range."""
 
@@ -85,7 +109,7 @@ class Waypoint:
         self._route = [complex(north, east) for east, north in params["route"]]
         self._passed = 0
         self._stopped_at: complex | None = None
-        self._log, self._helmsman = _Log(), _Helmsman(params)
+        self._log, self._helmsman, self._engineer = _Log(), _Helmsman(params), _Engineer(params)
 
     def tick(self, inputs: Mapping[str, Any]) -> Mapping[str, float | bool]:
         params = self._params
@@ -106,7 +130,7 @@ class Waypoint:
             onward = ((ahead[1] - ahead[0]) * sight.conjugate()).real
             clear_run += max(0, onward / max(1, abs(sight)))
         elif (self._stopped_at == ahead[0] and abs(sight) < params["return_radius"]) or (
-            abs(sight) < params["radius"] and speed - params["creep_speed"] < 1.8
+            abs(sight) < params["radius"] and speed - params["creep_speed"] < 0.8
         ):
             self._stopped_at = ahead[0]
             return idle | {"arrived": True}
@@ -114,11 +138,10 @@ class Waypoint:
 
         made_good = complex(max(speed, 2), self._log.velocity.imag)
         course = bow * made_good / abs(made_good)
-        too_slow = params["creep_speed"] + clear_run / params["braking_time"] - speed
         return {
             # On top of the waypoint there is no direction: take north.
             "rudder": self._helmsman.rudder((sight or 1e-300) / course, self._log),
-            "throttle": sorted((params["min_throttle"], too_slow / 2, params["max_throttle"]))[1],
+            "throttle": self._engineer.throttle(clear_run, speed),
             "leg": self._passed + 1,
             "arrived": False,
         }

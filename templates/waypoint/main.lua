@@ -1,14 +1,11 @@
 -- Steers a boat to a waypoint, or along a route, and stops there.
 require("angle")
-require("scalar")
 require("motion")
 require("helm")
+require("engine")
 
 local STEERAGE_SPEED = 2 -- m/s; below it, drift says little about the course
-local ARRIVAL_MARGIN = 1.8 -- m/s over the creep speed; a faster boat would coast far past
-local THROTTLE_GAIN = 0.5 -- for each m/s too slow
-
-local CREEP_SPEED = ${creep_speed}
+local ARRIVAL_MARGIN = 0.8 -- m/s over the creep speed; a faster boat would coast far past
 
 local arrived = false
 --% if route
@@ -39,7 +36,7 @@ function onTick()
     local toEast, toNorth = targetEast - east, targetNorth - north
     local distance = (toEast ^ 2 + toNorth ^ 2) ^ 0.5
     local toRun = distance -- before the boat must be slow
-    local there = distance < ${radius} and Motion.speed < CREEP_SPEED + ARRIVAL_MARGIN
+    local there = distance < ${radius} and Motion.speed < ${creep_speed} + ARRIVAL_MARGIN
     --% if route
     local following = ROUTE[leg + 1]
     if following then
@@ -61,13 +58,7 @@ function onTick()
         local course = heading + Angle.bearing(Motion.drift, math.max(Motion.speed, STEERAGE_SPEED))
         local offCourse = Angle.difference(Angle.bearing(toEast, toNorth), course)
         rudder = Helm.rudder(offCourse, distance, step, turn)
-
-        local wantedSpeed = CREEP_SPEED + toRun / math.max(1, ${braking_time})
-        throttle = Scalar.clamp(
-            (wantedSpeed - Motion.speed) * THROTTLE_GAIN,
-            ${min_throttle},
-            ${max_throttle}
-        )
+        throttle = Engine.throttle(toRun)
     end
 
     ${write.rudder}(rudder)
