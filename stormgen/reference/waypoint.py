@@ -88,7 +88,7 @@ class _Engineer:
     def throttle(self, clear_run: float, speed: float) -> float:
         params, least = self._params, self._params["braking_time"]
         time = min(max(least, 1.5 * self._longest_lag), 3 * least)
-        command = (params["creep_speed"] + clear_run / time - speed) / 2
+        command = 0.35 * (params["creep_speed"] + clear_run / time - speed)
         first = self._coast[0]
         if command > 0:
             self._coast = [speed]

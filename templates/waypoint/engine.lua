@@ -3,7 +3,7 @@ require("scalar")
 require("motion")
 
 local TICKS_PER_SECOND = 60
-local THROTTLE_GAIN = 0.5 -- for each m/s too slow
+local THROTTLE_GAIN = 0.35 -- for each m/s too slow; more makes a speedboat's throttle pulse
 
 local LEAST_MEASURED_SPEED = 2 -- m/s; below it, a current would spoil the measurement
 local MEASURED_SLOWING = 0.7 -- a coast is measured until this share of the speed is left

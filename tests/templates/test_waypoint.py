@@ -64,7 +64,7 @@ def test_it_stays_arrived_until_it_is_far_off_or_has_a_new_waypoint(autopilot):
     arrived = [False, True, True, False, False, True]
     assert [tick((0, 500), (0, north))[2] for north in norths] == arrived
     assert tick((0, 500), (0, 495)) == (0, 0, True)
-    assert tick((0, 520), (0, 495)) == (0, 1, False)
+    assert tick((0, 540), (0, 495)) == (0, 1, False)
 
 
 @pytest.mark.parametrize(("least", "throttle"), [(0, 0), (-0.5, -0.5)])

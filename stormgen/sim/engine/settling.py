@@ -15,6 +15,17 @@ _SETTLED = 0.6  # share of the time limit after which a value is expected at its
 _FULL_ERROR = 10  # hit radii
 _SWINGS = 4  # across the set point, in a shot that is said to oscillate
 
+_SWINGING = Diagnosis(
+    "oscillation",
+    "kept swinging about the set point",
+    "add damping (a PID's kd), or lower the other gains",
+)
+_SLOW = Diagnosis(
+    "unsettled",
+    "did not reach the set point in time",
+    "raise the gains, or add an integral (a PID's ki) against a steady load",
+)
+
 
 class Settling(Score):
     """The miss is the worst error late in the shot, and the time is that of settling."""
@@ -41,7 +52,7 @@ class Settling(Score):
 
 
 class Holder(Plant):
-    """A plant with one value to bring to a set point, and to keep there. `rates` is its error."""
+    """A plant with one value to bring to a set point, and to keep there."""
 
     value_label: ClassVar[str]
 
@@ -60,21 +71,10 @@ class Holder(Plant):
     def handling_faults(conditions: Conditions, results: Results, refly: Refly) -> list[Diagnosis]:
         missed = results[~results.hit]
         swinging = missed.reversals * missed.ticks * DT >= _SWINGS
-        tune = "`stormgen tune` searches for gains"
-        faults = (
-            ("oscillation", missed[swinging], "kept swinging about the set point",
-             f"add damping (a PID's kd), or lower the other gains; {tune}"),
-            ("unsettled", missed[~swinging], "did not reach the set point in time",
-             f"raise the gains, or add an integral (a PID's ki) against a steady load; {tune}"),
-        )  # fmt: skip
-        return [
-            Diagnosis(
-                kind,
-                f"{len(shots)} of {len(results)} shots {what}, and were about "
-                f"{shots.miss_percentile(50):.3g} {results.unit}".rstrip()
-                + " off",
-                fix,
-            )
-            for kind, shots, what, fix in faults
-            if len(shots) >= COMMON * len(results)
-        ]
+        found = []
+        for shots, (kind, what, fix) in (missed[swinging], _SWINGING), (missed[~swinging], _SLOW):
+            if len(shots) >= COMMON * len(results):
+                off = f"{shots.miss_percentile(50):.3g} {results.unit}".rstrip()
+                message = f"{len(shots)} of {len(results)} shots {what}, and were about {off} off"
+                found.append(Diagnosis(kind, message, f"{fix}; `stormgen tune` searches for gains"))
+        return found

@@ -131,13 +131,14 @@ class Voyage(Plant):
         *("heading", "target_distance", "target_bearing", "current", "top_speed", "coast_time"),
         *("turning_radius", "rate_lag", "velocity_lag", "prop_walk", "delay"),
     )
-    control_label, rate_label = "command", "share of full turn rate and of top speed"
+    control_label, rate_label = "command", "turn rate and speed (share)"
     misreadings = (COMPASS_IN_RADIANS,)
     draw_paths = staticmethod(Boat.draw_paths)
 
     @classmethod
     def defaults(cls, script: Script) -> Table:
-        return {"route": script.params["route"]} if "route" in script.params else {}
+        route = script.params.get("route")
+        return {"route": route} if isinstance(route, list) else {}
 
     @classmethod
     def breakdowns(cls, results: Results) -> dict[str, dict[str, Results]]:

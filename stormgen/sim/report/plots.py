@@ -77,7 +77,8 @@ def misses(results: Results, plant: type[Plant]) -> Any:
                 col=2,
                 **style,
             )
-    miss_axis: dict[str, Any] = {"title": f"miss ({results.unit})", "type": "log", "dtick": 1}
+    title = f"miss ({results.unit})" if results.unit else "miss"
+    miss_axis: dict[str, Any] = {"title": title, "type": "log", "dtick": 1}
     ends = np.append(np.maximum(results.miss, _SMALLEST_MISS), results.hit_radius)
     miss_axis["range"] = np.log10((ends.min() / 1.5, ends.max() * 1.5))
     limit = {"line_dash": "dash", "line_color": "#888", "line_width": 1, "row": 1}
