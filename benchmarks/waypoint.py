@@ -9,6 +9,7 @@ import argparse
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from meter import STORMGEN, measure, print_table
 
@@ -18,7 +19,7 @@ VOYAGES, ARRIVALS = 500, 0.99
 CHARACTERS, SECONDS, MEGABYTES = 1200, 1.0, 100
 
 ROUTE = [[0, 0], [400, 100], [450, 100], [100, 500], [100, -200]]
-WIDE = {
+WIDE: dict[str, dict[str, Any]] = {
     "`speedboat`": {"airframe": "speedboat"},
     "`ship`": {"airframe": "ship"},
     "Waypoints 30-150 m away": {"scenario": "harbour"},
@@ -31,7 +32,7 @@ WIDE = {
 WIDE_VOYAGES = 200
 
 
-def sail(label: str, shots: int, **choices: object) -> tuple[float, list[str]]:
+def sail(label: str, shots: int, **choices: Any) -> tuple[float, list[str]]:
     results = fly_script("waypoint", shots=shots, **choices)
     figures = results.summary()
     miss, time = f"{figures['median_miss']:.1f} m", f"{figures['median_time']:.0f} s"

@@ -67,6 +67,8 @@ class _Helmsman:
         radius = self._radius
         if self._standing_on:
             return abs(sight) - radius < 2 * radius * abs(math.sin(cmath.phase(sight)))
+        if abs(sight.imag) <= sight.real:
+            return False
         centre = complex(0, math.copysign(radius, sight.imag))
         return bool(abs(sight - centre) ** 2 < radius * (radius - self._params["radius"]))
 

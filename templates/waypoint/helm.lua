@@ -7,6 +7,7 @@ local GAIN, LEAD, RADIUS = ${gain}, ${lead}, ${radius}
 
 local HARD_TURN = 1 / 12 -- turns off course, beyond which the rudder is taken to be hard over
 local MEASURED_TURN = 1 / 4 -- turns, over which the turning circle is measured
+local GIVING_UP = 1 / 8 -- turns off course; with less, a near waypoint may still be reached
 local ROOM = 0.5 -- turning circles of straight run to leave before the waypoint
 
 local SWING = 0.3 -- a rudder that goes from this far on one side to this far on the other
@@ -25,7 +26,8 @@ local function watchCircle(offCourse, distance, step, turn)
     if makingRoom then
         makingRoom = distance < 2 * circleRadius * (abeam + ROOM)
     else
-        makingRoom = distance ^ 2 < circleRadius * (2 * distance * abeam - RADIUS)
+        makingRoom = math.abs(offCourse) > GIVING_UP
+            and distance ^ 2 < circleRadius * (2 * distance * abeam - RADIUS)
     end
 
     run, turned = run + step, turned + turn

@@ -108,8 +108,29 @@ def _mistakes(setup: Setup, results: Results, workers: int | None) -> Iterator[D
         f"of {SHOTS} trial shots went from {remedy.before.miss_percentile(50):,.1f} to "
         f"{remedy.after.miss_percentile(50):,.1f} {results.unit}"
     )
-    for kind, message, fix in _remounted(setup, remedy):
+    for kind, message, fix in (_rewired if setup.circuit else _remounted)(setup, remedy):
         yield Diagnosis(kind, f"{message}. {proof}", fix)
+
+
+def _rewired(setup: Setup, remedy: Remedy) -> Iterator[tuple[str, str, str]]:
+    """For a saved microcontroller, which has nodes in place of settings."""
+    if remedy.change.swapped:
+        message = f"{' and '.join(setup.conditions.plant.steering)} are swapped"
+        yield (
+            "swapped",
+            message,
+            "exchange their wires in the microcontroller, or their nodes in --map",
+        )
+    for name in remedy.change.inverted:
+        signal = controls_of(setup.script.wiring)[name]
+        node = signal.node + (f".{signal.node_channel}" if signal.node_channel else "")
+        sign = "" if signal.inverted else "-"
+        yield (
+            "inverted",
+            f"{name} is inverted: '{node}' acts the wrong way",
+            "negate it in the microcontroller; if the part really is mounted in reverse, "
+            f'--map "{name}={sign}{node}"',
+        )
 
 
 def _remounted(setup: Setup, remedy: Remedy) -> Iterator[tuple[str, str, str]]:
