@@ -27,7 +27,9 @@ class Machine:
     `scripts` gives the step of each Lua block: from a composite, and no video, to a composite.
     """
 
-    def __init__(self, circuit: Circuit, maths: Maths, scripts: Callable[[Block], Step]) -> None:
+    def __init__(
+        self, circuit: Circuit, maths: Maths, scripts: Callable[[Block], Step] | None = None
+    ) -> None:
         self._float32 = maths.float32
         self._blocks = {block.id: block for block in circuit.blocks}
         self._labels = circuit.property_blocks()
@@ -50,6 +52,7 @@ class Machine:
             if rule := TYPES[block.type].rule:
                 step = rule(block, maths)
             elif block.type == LUA:
+                assert scripts, "a circuit with Lua needs something to run it"
                 step = scripts(block)
             else:
                 self._set_property(block, self._labels[block][1])
@@ -83,6 +86,10 @@ class Machine:
         """What is on a node now."""
         port = Port(node.bridge.id) if node.is_input else node.bridge.inputs.get("in1")
         return self.value(port, node.kind)
+
+    def replace_values(self, change: Callable[[Value], Value]) -> None:
+        """Change what every wire carries, as when some copies of a batch are dropped."""
+        self._values = [*map(change, self._values)]
 
     def set_properties(self, values: Mapping[str, Value]) -> None:
         """Change what the property blocks with these labels give, from the next tick on."""

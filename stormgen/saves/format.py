@@ -16,6 +16,7 @@ LUA = "56"
 READ = {"boolean": "29", "number": "31"}
 WRITE = {"boolean": "41", "number": "40"}
 OLD_WRITE = {"boolean": "30", "number": "32"}  # of one channel
+SWITCH = "22"
 COMPOSITE_SWITCH = "53"
 VIDEO_SWITCH = "57"
 TO_BITS = "54"

@@ -9,7 +9,9 @@ from stormgen.base.source import Source
 from stormgen.base.wiring import Signal, Wiring
 from stormgen.circuit.batch import ARRAY_MATHS
 from stormgen.circuit.blocks.stateful import Pid
+from stormgen.circuit.machine import Machine
 from stormgen.circuit.model import Circuit
+from stormgen.saves.format import SWITCH
 from stormgen.sim.engine.controllers import Controller, Instances, channels
 from stormgen.sim.engine.draws import Draws
 from stormgen.sim.engine.lockstep import Array, Lockstep
@@ -55,21 +57,36 @@ class PidBlocks(Pid, Lockstep):
 class DelayLine(Lockstep):
     """Hands each shot its values some ticks late. Before the first tick there is `cold` zero.
 
-    It does what a row of blocks would, at the same cost however many ticks each shot has drawn.
+    It is a row of the circuit model's switchboxes. A shot's values enter at the one that is as
+    far from the end as its delay.
     """
 
     def __init__(self, delays: Array, *, cold: bool) -> None:
-        self._delays = delays
-        self._depth = int(delays.max()) + 1
-        self._cold = cold
-        self._ring: Array | None = None
+        circuit, depth = Circuit(), int(delays.max())
+        source = last = circuit.node("Values", "number", "")
+        for _ in range(depth + 1):
+            switch = circuit.node("Enter here", "boolean", "")
+            last = circuit.add(SWITCH, {"in1": source, "in2": last, "in3": switch})
+        self._machine, self._last = Machine(circuit, ARRAY_MATHS), last
+        self._input, *switches = circuit.nodes
+        for delay, node in enumerate(reversed(switches)):
+            self._machine.feed(node, delays == delay)
+        self._filling = 0 if cold else depth  # ticks in which the first values spread through it
 
-    def push(self, tick: int, values: Array) -> Array:
-        if self._ring is None:
-            first = np.zeros_like(values) if self._cold else values
-            self._ring = np.repeat(first[None], self._depth, axis=0)
-        self._ring[tick % self._depth] = values
-        return self._ring[(tick - self._delays) % self._depth, :, np.arange(len(self._delays))].T
+    def push(self, values: Array) -> Array:
+        self._machine.feed(self._input, values)
+        for _ in range(1 + self._filling):
+            self._machine.tick()
+        self._filling = 0
+        delayed: Array = self._machine.value(self._last, "number")
+        return delayed
+
+    def keep(self, flying: Array) -> None:
+        self._machine.replace_values(
+            lambda value: (
+                value.compress(flying, axis=-1) if isinstance(value, np.ndarray) else value
+            )
+        )
 
 
 def controls_of(wiring: Wiring) -> dict[str, Signal]:
@@ -172,7 +189,7 @@ class SignalPath(Lockstep):
                 inputs[row] = value
             else:
                 inputs[row : row + min(signal.count, len(value))] = value[: signal.count]
-        self.seen = self._before.push(tick, inputs)
+        self.seen = self._before.push(inputs)
         self.written = outputs = self._instances.step(self._shots, running, self.seen)
 
         if self._blocks:
@@ -182,7 +199,7 @@ class SignalPath(Lockstep):
             self._note_bad(tick, ~np.isfinite(outputs) & running)
             outputs = np.nan_to_num(outputs, posinf=_FLOAT32_MAX, neginf=-_FLOAT32_MAX)
         controls = outputs[self._sources, np.arange(count)] * self._signs
-        return dict(zip(self._names, self._after.push(tick, controls), strict=True))
+        return dict(zip(self._names, self._after.push(controls), strict=True))
 
     def _note_bad(self, tick: int, bad: Array) -> None:
         first = bad.any(axis=0) & (self.bad_tick < 0)
