@@ -146,6 +146,9 @@ def real_files(folder: Path) -> None:
     report("Real ones that run 600 ticks + stop in their own Lua", figure, "all", in_lua)
     median = statistics.median(speeds.values())
     report("The median one, times real time", f"{median:,.0f}", "500", median >= 500)
+    scripted = (speeds[c] for c in speeds if any(block.type == LUA for block in c.blocks))
+    median = statistics.median(scripted)
+    report("The median one with Lua, times real time", f"{median:,.0f}", "500", median >= 500)
     largest = max(speeds, key=lambda circuit: len(circuit.blocks))
     what = f"The largest one, of {len(largest.blocks)} blocks, times real time"
     report(what, f"{speeds[largest]:,.0f}", "30", speeds[largest] >= 30)

@@ -8,7 +8,7 @@ from stormgen.base.source import Source
 from stormgen.circuit.machine import Machine
 from stormgen.circuit.maths import Step, scalar_maths
 from stormgen.circuit.model import Block, Circuit, Node
-from stormgen.sandbox import Call, Sandbox, ScriptError
+from stormgen.sandbox import Call, RunawayError, Sandbox, ScriptError
 from stormgen.saves.format import LUA, PropertyValue
 
 _FIRST_COLOUR = Call("screen.setColor", (255, 255, 255))  # that each onDraw starts with
@@ -36,8 +36,7 @@ class LiveCircuit(Machine):
         watch: bool = False,
     ) -> None:
         self.ticks = 0
-        self.faults: list[StormgenError] = []  # every one so far
-        self._raised = 0
+        self._faults: list[StormgenError] = []  # that are yet to be raised
         self._circuit = circuit
         values = dict(circuit.property_blocks().values()) | dict(properties)
         # Each starts empty, so that it is still there after a fault at its script's top level.
@@ -52,10 +51,12 @@ class LiveCircuit(Machine):
         sandbox = self.sandboxes[block]
 
         def step(inputs: Composite, video: None) -> Composite:
+            if self._faults and self._has_runaway():
+                return sandbox.outputs
             try:
                 return sandbox.tick(*inputs)
             except ScriptError as fault:
-                self.faults.append(fault)
+                self._faults.append(fault)
                 return sandbox.outputs
 
         return step
@@ -65,14 +66,15 @@ class LiveCircuit(Machine):
             try:
                 sandbox.load(script_of(self._circuit, block))
             except StormgenError as fault:
-                self.faults.append(fault)
+                self._faults.append(fault)
+            if self._has_runaway():
+                break
         self._raise_fault()
 
     def tick(self) -> None:
         self.ticks += 1
         super().tick()
-        if self.faults:
-            self._raise_fault()
+        self._raise_fault()
 
     def set_properties(self, values: Mapping[str, PropertyValue]) -> None:
         super().set_properties(values)
@@ -88,11 +90,16 @@ class LiveCircuit(Machine):
             try:
                 calls += self.sandboxes[block].draw(width, height, record=record)
             except ScriptError as fault:
-                self.faults.append(fault)
+                self._faults.append(fault)
+                break
         self._raise_fault()
         return calls
 
+    def _has_runaway(self) -> bool:
+        """Finding an endless loop takes a second, so it is raised before another script runs."""
+        return any(isinstance(fault, RunawayError) for fault in self._faults)
+
     def _raise_fault(self) -> None:
-        first_new, self._raised = self._raised, len(self.faults)
-        if first_new < len(self.faults):
-            raise self.faults[first_new]
+        if faults := self._faults:
+            self._faults = []
+            raise faults[0]

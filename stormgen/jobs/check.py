@@ -116,7 +116,10 @@ def _saved_jobs(file: str, project: Project) -> list[_Job]:
     """One for each script, and one for each microcontroller whose other blocks have a fault."""
     from stormgen.jobs.vehicle import wired_up
 
-    scripts, findings = wired_up(Path(file))
+    try:
+        scripts, findings = wired_up(Path(file))
+    except StormgenError as error:
+        return [_Job(shown(Path(file)), [Finding.of("source", error)], project)]
     jobs = [_Job(s.name, replace(s, severities=project.severities), project) for s in scripts]
     for name, found in findings.items():
         if kept := with_severities(found, project.severities):

@@ -185,8 +185,8 @@ class Session:
 
     def _touch(self, press: commands.Press) -> None:
         """A click lasts for one tick at least, however quick it is, and also in a pause."""
-        if self._rig:
-            self._rig.at_channels(touchscreen.release(press.touch))  # raises if no input takes it
+        if self._rig and not self._takes_touches(self._rig):
+            return
         if press.down:
             self._touched = parse_screen(press.screen)
             self._inputs |= touchscreen.press(self._touched, press.touch, press.x, press.y)
@@ -196,6 +196,16 @@ class Session:
             self._ending.add(press.touch)
         else:
             self._inputs |= touchscreen.release(press.touch)
+
+    def _takes_touches(self, rig: Rig) -> bool:
+        """A microcontroller may have no input for them, or several. The log then says so."""
+        try:
+            rig.at_channels(touchscreen.release(1))
+        except StormgenError as error:
+            text = f"{error.message}; {error.hint}"
+            self._board.append("log", [{"tick": rig.ticks, "text": text}])
+            return False
+        return True
 
     def _post_screens(self) -> None:
         screens = [

@@ -110,7 +110,8 @@ class _Trial:
                 held = [float32(signal.value)] * _TICKS
                 due += ((signal.name, (signal.kind, channel), held) for channel in channels)
         for label, node in self._inputs.items():
-            if not self._wiring.inputs and self._seen != self._on_nodes[node] != [None] * _TICKS:
+            is_whole = node.kind == "composite" and not self._wiring.inputs
+            if is_whole and self._seen != self._on_nodes[node]:
                 yield f"'{label}' does not reach the script"
         for name, slot, sent in due:
             for tick in range(delay + 1, _TICKS):

@@ -136,6 +136,12 @@ def test_a_wrong_mapping_is_explained(options, message):
     assert message in stormgen("sim", loop(), *MAP, *options, status=1).stderr
 
 
+def test_an_export_with_no_declared_signals_flies_on_the_usual_channels():
+    text = load_script("guidance").source.text.decode()
+    exporting.export("mine", text, Wiring(), Path("mine.xml"))
+    assert fly_script("mine.xml", shots=2, airframe="trainer").hit_rate == 1
+
+
 def test_a_script_s_fault_in_flight_names_its_block():
     failing = "function onTick()\n x = x + 1 end"
     file = save([], [block(1, 56, script=failing)], [("Output", "number", None)])

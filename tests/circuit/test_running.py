@@ -79,6 +79,7 @@ def test_a_table_sets_nodes_and_properties():
         (["--input", "Air speed=fast"], "Air speed cannot be 'fast'"),
         (["--property", "Gian=1"], "did you mean 'Gain'"),
         (["--trace", "99"], "there is no block 99"),
+        (["--trace", "all", "--ticks", "1000000"], "fewer blocks"),
         (["--touch", "1,1"], "which input"),
         (["--set", "gain=1"], "--property"),
     ],
@@ -163,6 +164,13 @@ def test_the_preview_shows_the_channels_that_are_read_and_takes_touches():
     assert news("samples")[-1]["nodes"] == {"Pressed": True}
     (picture,) = session.pictures.values()
     assert picture.pixel(4, 5)[:3] == (255, 255, 255)
+
+
+def test_the_preview_says_why_a_touch_goes_nowhere():
+    inputs = [(1, "Left", "composite"), (2, "Right", "composite")]
+    session, news = page_of(save(inputs, [], []))
+    session.obey(commands.Press("3x3", 1, 4, 5, True), commands.Step())
+    assert "--touch-node: Left, Right" in news("log")[-1]["text"] and news("error") is None
 
 
 def test_the_manual_s_examples(tmp_path):

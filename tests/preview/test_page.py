@@ -16,6 +16,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 import stormgen
+from tests.circuit.saved import block, microcontroller
 from tests.installed import CHROMIUM_FLAGS
 from tests.projects import write
 from tests.running import stormgen as command
@@ -45,11 +46,11 @@ end
 
 
 class Server:
-    def __init__(self, folder, *options):
+    def __init__(self, folder, *options, name="pad"):
         self.folder = folder
         write(folder, {"stormgen.toml": PROJECT, "pad.lua": PAD})
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "stormgen", "preview", "pad", "--no-open", *options],
+            [sys.executable, "-m", "stormgen", "preview", name, "--no-open", *options],
             cwd=folder,
             env=os.environ | {"PYTHONPATH": str(Path(stormgen.__file__).parents[1])},
             stdout=subprocess.PIPE,
@@ -124,6 +125,25 @@ def test_a_session_in_the_browser(server, page):
     page.get_by_role("button", name="9x5").click(modifiers=["Shift"])
     expect(page.locator("#stage canvas")).to_have_count(2)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_microcontroller_in_the_browser(tmp_path, page):
+    def save(gain):
+        blocks = [block(2, 34, n="Gain", numbers={"v": gain}), block(3, 8, 1, 2)]
+        parts = [(1, MARKUP, "number")], blocks, [("Scaled", "number", 3)]
+        write(tmp_path, {"Loop.xml": microcontroller(*parts)})
+
+    save(gain=2)
+    second = Server(tmp_path, "--port", "0", name="Loop.xml")
+    try:
+        page.goto(second.url)
+        page.get_by_role("spinbutton", name=MARKUP).fill("21")
+        expect(output(page, "Scaled")).to_have_text("42")
+        save(gain=3)
+        expect(output(page, "Scaled")).to_have_text("63")
+        page.goto("about:blank")
+    finally:
+        second.end()
 
 
 def use_the_controls(page):

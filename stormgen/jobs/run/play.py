@@ -20,7 +20,7 @@ from stormgen.jobs.run.changes import (
 )
 from stormgen.jobs.run.ports import Port, parse_value
 from stormgen.jobs.run.rig import Caution, Frame, LogLine
-from stormgen.jobs.run.subject import Subject, rig_for
+from stormgen.jobs.run.subject import Hooked, Subject, rig_for
 from stormgen.jobs.run.table import InputTable
 from stormgen.monitor.images import TICKS_A_GIF_FRAME, Gif
 from stormgen.monitor.picture import DEFAULT_SCALE
@@ -30,6 +30,7 @@ from stormgen.sandbox import Call, ScriptError
 
 DEFAULT_TICKS = TICKS_PER_SECOND
 _LONGEST_GIF = 5 * 60 * TICKS_PER_SECOND  # ticks
+_MOST_TRACED = 50_000_000  # values; a composite has 64 on each tick
 
 _by_tick = attrgetter("tick")
 
@@ -78,6 +79,10 @@ class Run:
         if is_gif and self.ticks > _LONGEST_GIF:
             message = f"a GIF shows at most {_LONGEST_GIF:,} ticks, and this run has {self.ticks:,}"
             raise StormgenError(message, hint="give fewer --ticks, or make a PNG")
+        is_tracing = isinstance(subject, Hooked) and subject.hookup.traces
+        if is_tracing and self.ticks * len(rig.frame()) > _MOST_TRACED:
+            message = f"this trace would keep more than {_MOST_TRACED:,} values"
+            raise StormgenError(message, hint="give fewer --ticks, or trace fewer blocks")
 
     def play(self, log: Callable[[LogLine], object], *, keep_history: bool = False) -> None:
         """Run `onTick` and then `onDraw` for each tick, and write the picture.
