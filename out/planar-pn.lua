@@ -1,7 +1,7 @@
 j=math
 k=input.getNumber
 n=output
-o=j.pi*2i=1/6g={}p=1onTick=function()l=k(7)h=k(8)m=j.atan(l-k(1),h-k(3))/o
+o=j.pi*2i=1/6g={}p=1>0onTick=function()l=k(7)h=k(8)m=j.atan(l-k(1),h-k(3))/o
 l=p
 and(l~=0or
 h~=0)and(m+k(17)+i)%1<=1/3h=0if
@@ -10,6 +10,6 @@ then
 table.insert(g,1,m)g[8.]=q
 h=j.max(-1,j.min(1,((m-g[#g]+.5)%1-.5)*o/j.max(1,#g-1)*240))elseif
 g[1]then
-g={}p=q
+g={}p=1<0
 end
 n.setNumber(1,h)n.setBool(1,l)end
