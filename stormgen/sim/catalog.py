@@ -34,7 +34,7 @@ def find_plant(script: Script) -> Models:
         return (own_plant(script, script.plant_file),)
     name, known = script.plant or USUAL_PLANT, plants()
     if ":" in name:
-        hint = 'give the file with its .py, as in plant = "plant.py:Helicopter"'
+        hint = 'name your own in a script\'s table, with its .py: plant = "plant.py:Helicopter"'
         raise StormgenError(f"there is no plant named '{name}'", script.plant_place, hint)
     return _find("plant", name, known, script.plant_place)
 

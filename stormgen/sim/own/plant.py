@@ -31,7 +31,8 @@ from stormgen.sim.own.code import PlantCode, PlantFile
 from stormgen.sim.own.instances import Instances
 
 _LOST = 1e9  # an error from which a shot does not come back
-_SEEDS = 2**32  # that a shot may have; each of its ticks then takes the next
+_SEEDS = 2**32  # that a shot may have
+_MOST_TICKS = 10**6  # between two shots' seeds, since each tick takes the next
 
 
 class OwnAirframe(AirframeSettings, frozen=True, kw_only=True):
@@ -73,12 +74,11 @@ class OwnPlant(Holder):
 
     @classmethod
     def drawn(cls, draws: Draws) -> dict[str, tuple[float | str, str]]:
-        return {name: (value, "") for name, value in _params(draws)[0].items()} | super().drawn(
-            draws
-        )
+        own = {name: (value, "") for name, value in _params(draws)[0].items()}
+        return {**own, **super().drawn(draws)}
 
     def __init__(self, draws: Draws, wanted: Collection[str]) -> None:
-        seeds = (draws.share("own_seed") * _SEEDS).astype(np.int64) * _SEEDS // 2
+        seeds = (draws.share("own_seed") * _SEEDS).astype(np.int64) * _MOST_TICKS
         code = PlantCode(self.file, self.controls)
         self._instances = Instances(code, self.fed, _params(draws), seeds)
         self.score = Settling(draws)
@@ -106,9 +106,8 @@ class OwnPlant(Holder):
 
     def _tick(self, controls: Signals) -> None:
         shots = np.flatnonzero(self.score.ending == 0)
-        names = [*self.controls]
-        columns = [_as_given(controls[name][shots], self.controls[name]) for name in names]
-        outputs = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+        columns = [_as_given(row[shots], self.controls[name]) for name, row in controls.items()]
+        outputs = [dict(zip(controls, row, strict=True)) for row in zip(*columns, strict=True)]
         self._instances.tick(shots, outputs)
 
     def trace(self) -> Signals:

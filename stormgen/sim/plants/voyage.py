@@ -120,8 +120,7 @@ class _Motion(Lockstep):
 class Voyage(Plant):
     name = "boat"
     inputs = ("position_x", "position_z", "compass", "speed", "target_x", "target_z", "enable")
-    steering = ("rudder", "throttle")
-    rate_names = steering
+    steering = rate_names = ("rudder", "throttle")
     airframe_type, airframes = Hull, _HULLS
     scenario_type, scenarios = Passage, _PASSAGES
     short_scenario = Scenario(target_distance=(10, 60))
