@@ -11,7 +11,11 @@ from tests.flights import conditions_for, fly
 PLAIN = {
     **dict.fromkeys(("square_drag", "prop_wash", "prop_walk", "delay"), 0),
     **dict.fromkeys(("engine_lag", "rudder_lag", "rate_lag", "velocity_lag"), 0.02),
-    "top_speed": 10, "coast_time": 2, "turning_radius": 20, "rudder_power": 1, "astern": 0.5,
+    "top_speed": 10,
+    "coast_time": 2,
+    "turning_radius": 20,
+    "rudder_power": 1,
+    "astern": 0.5,
     "turn_rate": 1,
 }
 NORTH = {"heading": 0, "target_bearing": 0, "start_speed": 1, "current": 0, "wave_yaw": 0}
