@@ -6,7 +6,8 @@ always true, and again by making it always false. If its `if` only refuses (it c
 raises or returns nothing), then only false counts as removing it.
 
 Each part of a condition is removed too: an operand of `and` or `or`, a link of `a < b < c`, and a
-class of `isinstance(x, (A, B))`.
+class of `isinstance(x, (A, B))`. So is each part of the sets of effects and values that conditions
+ask about: an operand of `|`, and what `|=` adds.
 """
 
 import ast
@@ -90,8 +91,8 @@ def functions_in(modules: list[ModuleType]) -> list[Function]:
 def _guards(function: ast.FunctionDef) -> Iterator[Guard]:
     ways: dict[ast.expr, tuple[bool, ...]] = {}  # the values that removing a guard leads toward
     for node in ast.walk(function):  # parents first
-        if isinstance(node, ast.Assert):
-            ways.update(dict.fromkeys(ast.walk(node), ()))
+        for idle in _never_deciding(node):
+            ways.update(dict.fromkeys(ast.walk(idle), ()))
         for test in _tests(node):
             toward = ways.setdefault(test, (False,) if _refuses(node) else (True, False))
             for value in toward:
@@ -107,6 +108,30 @@ def _guards(function: ast.FunctionDef) -> Iterator[Guard]:
         for value, part, rest in _parts(node):
             if value in toward:
                 yield Guard(node, rest, not value, f"`{ast.unparse(part)}`")
+        for whole, part, rest in _members(node) if toward else ():
+            yield Guard(whole, rest, True, f"`{ast.unparse(part)}` in `{ast.unparse(node)}`")
+
+
+def _never_deciding(node: ast.AST) -> list[ast.AST]:
+    """Its parts that are assertions or types."""
+    match node:
+        case ast.Assert():
+            return [node]
+        case ast.Subscript(value=ast.Name(id="set" | "list" | "dict"), slice=kind):
+            return [kind]
+        case ast.Call(func=ast.Name(id="isinstance"), args=[_, kind]):
+            return [kind]
+    return [kind for name in ("annotation", "returns") if (kind := getattr(node, name, None))]
+
+
+def _members(node: ast.AST) -> Iterator[tuple[ast.expr, ast.expr, ast.expr]]:
+    """For a union: the node to replace, the part that goes, and what is left."""
+    match node:
+        case ast.BinOp(op=ast.BitOr(), left=left, right=right):
+            yield node, left, right
+            yield node, right, left
+        case ast.AugAssign(op=ast.BitOr(), target=target, value=value):
+            yield value, value, ast.parse(ast.unparse(target), mode="eval").body
 
 
 def _tests(node: ast.AST) -> list[ast.expr]:

@@ -202,6 +202,14 @@ x = 1 if x then y = 1 end log(y)
 -- a toggle
 x = b(2) for i = 1, 2 do if b(i) then x = not x end log(x) end
 --> x = b(2) for i = 1, 2 do x = b(i) ~= x log(x) end
+
+-- the lesser of an integer and a float
+x = b(1) and 1 or 2 y = n(1) if x < y then z = x else z = y end log(z)
+--> x = b(1) and 1 or 2 y = n(1) z = math.min(y, x) log(z)
+
+-- a test that a branch changes is kept in a variable
+c = b(1) for i = 1, 2 do if c then c = false y = 3 else c = true y = 4 end log(y) end
+--> c = b(1) for i = 1, 2 do v = c c = not v y = v and 3 or 4 log(y) end
 """
 
 MUST_NOT_FIRE = """
@@ -338,6 +346,9 @@ x = b(2) c = b(1) y = 0 if c then y = 1 x = not x end log(x) log(y)
 
 -- a bare return
 function f() if b(1) then return end end f()
+
+-- a toggle by a test that is not boolean
+x = b(2) c = b(1) and 1 if c then y = not x else y = x end log(y)
 """
 
 ROWS = table(convert_conditionals, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -101,6 +101,10 @@ f = math.abs y = b(1) x = type() log(x.len) log(x.rep)
 -- a call into a loop's bound
 y = 0 for i = 1, 2 do x = n(1) % 2 for j = x, 2 do y = j end end log(y)
 --> y = 0 for i = 1, 2 do for j = n(1) % 2, 2 do y = j end end log(y)
+
+-- an effect stays before one that has moved
+t = {} x = math.random() y = math.random() t.k = y log(x) log(t.k)
+--> t = {} x = math.random() t.k = math.random() log(x) log(t.k)
 """
 
 MUST_NOT_FIRE = """
@@ -266,6 +270,9 @@ y = b(1) and 1 or nil for i = 1, 2 do x = y + 1 if b(2) then break end z = x end
 -- an error past a goto
 y = b(1) and 1 or nil do x = y + 1 if b(2) then goto done end z = x end ::done:: log(z) log(z)
 log(y) log(y)
+
+-- past a recursive call that assigns it again
+function f(k) x = k * 2 if k > 0 then f(k - 1) end log(x) end f(2)
 """
 
 ROWS = table(inline_values, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -169,6 +169,10 @@ x = b(1) and 1 log(not not not x)
 -- not not of a minus in a test
 x = b(1) and 1 or nil if not not -x then log(1) end
 --> x = b(1) and 1 or nil if -x then log(1) end
+
+-- true against what may be nil, in a test
+x = b(1) or nil if x == true then log(1) end
+--> x = b(1) or nil if x then log(1) end
 """
 
 MUST_NOT_FIRE = """
@@ -408,6 +412,12 @@ x = b(1) and 1 log(not x and 5 or {`50: 1,`})
 
 -- two large nots
 t = {} if not b(1) and not t[math.max(`70: 1,` n(1))] then log(1) end t[1] = 1
+
+-- a negation plus a string
+output.setNumber(1, -n(1) + (b(1) and "1" or 2))
+
+-- not less of an integer and a float
+log(not ((b(1) and 1 or 2) < n(1)))
 """
 
 ROWS = table(simplify_expressions, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -45,6 +45,12 @@ function f(x) log(x) end y = n(1) f(y) f(y)
 -- a parameter before many values
 function g() return 1, 2 end function f(x, y, z) log(y + z) end f(0, 0, g())
 --> function g() return 1, 2 end function f(y, z) log(y + z) end f(0, g())
+
+-- the function then reads the variable (then inline_values)
+function f(x) log(x) end function g(k) log(k) end function h() y = y + 1 return y end y = 0
+for i = 1, 2 do z = h() f(y) f(y) log(z) end g(1)
+--> function f() log(v) end function g(k) log(k) end function h() v = v + 1 return v end v = 0
+    for i = 1, 2 do z = h() f() f() log(z) end g(1)
 """
 
 MUST_NOT_FIRE = """
