@@ -23,6 +23,7 @@ from check import ten_scripts
 from meter import PYTHON, STORMGEN, measure, print_table
 
 BUILT_IN = ("guidance", "true-pn", "true-pn-direct", "pursuit", "planar-pn", "pid")
+BUILT_IN += ("aim", "radar-tracker", "waypoint")
 SHAPES = {"one function": inputs.one_function, "many functions": inputs.many_functions}
 LOADED = {"seeker": "handover", "law": "augmented-pn", "fuze": True, "cruise": True}
 SLOW = 2  # seconds; a command that takes longer is run twice
@@ -98,6 +99,9 @@ def jobs() -> Iterator[Job]:
         "measure_sizes(load_project(), against='HEAD')",
         folder="ten",
     )
+    ticks = "spawn('small.lua', readable=True).tick({})"
+    yield Job("`run`, 2 kB", "run small.lua", ticks.format(60))
+    yield Job("`run`, 36,000 ticks", "run small.lua --ticks 36000", ticks.format(36_000))
     yield Job("`where`", "where guidance 1", "locate('guidance', 1)")
     remove = "shutil.rmtree('new', ignore_errors=True)"
     yield Job("`init`", "init new", "start_project(Path('new'))", reset=remove)
