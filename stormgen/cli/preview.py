@@ -53,7 +53,8 @@ def command(
     from stormgen.preview.serve import Preview
 
     preview = Preview(name, overrides, [*dict.fromkeys(screens)], port, Hookup(**hookup))
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the builder ends too
+    for ending in (signal.SIGINT, signal.SIGTERM):  # a shell's background job ignores the first
+        signal.signal(ending, signal.default_int_handler)  # so that the builder ends too
     with suppress(KeyboardInterrupt), preview.running():
         click.echo(preview.url)
         click.echo("the preview is at that address; Ctrl-C stops it", err=True)

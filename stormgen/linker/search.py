@@ -45,6 +45,12 @@ class ModuleSearch:
         if found and requirer.parent == LIBRARY and self._home.parent != BUILT_IN:
             own = self._first_in(self._project_folders(), name, requirer)
             return own if own and stands_in_for(own, found) else found
+        if found and self._first_paths:
+            # A template means the library, and not some script of the project that has its name.
+            near = requirer.parent, self._home, *self._first_paths, LIBRARY
+            meant = self._first_in(near, name, requirer)
+            if meant and meant.parent == LIBRARY and not stands_in_for(found, meant):
+                return meant
         return found
 
     def _first_in(self, folders: Iterable[Path], name: str, requirer: Path) -> Path | None:

@@ -42,8 +42,16 @@ def test_init_takes_in_the_scripts_that_are_there_and_changes_none(root):
     write(root, BOAT)
     before = snapshot()
     assert "has 2 scripts" in stormgen("init").stderr
-    added = {path.name for path in snapshot().keys() - before.keys()}
-    assert added == {"stormgen.toml", "stormgen.yml", ".gitattributes", ".gitignore"}
+    new = snapshot().keys() - before.keys()
+    added = {".stormgen" if ".stormgen" in path.parts else path.name for path in new}
+    for_an_editor = {".luarc.json", ".stormgen"}
+    assert added == {
+        "stormgen.toml",
+        "stormgen.yml",
+        ".gitattributes",
+        ".gitignore",
+        *for_an_editor,
+    }
     stormgen("build")
     assert logged("out") == {"air/main.lua": "air", "海 1/main.lua": "sea"}
     assert warnings("--strict") == []
@@ -228,4 +236,4 @@ def test_progress_is_wiped_from_a_console_and_logged_elsewhere(monkeypatch, is_c
 
 
 def test_check_says_that_it_runs_a_projects_python():
-    assert "own references are run" in stormgen("check", "--help").stdout
+    assert "own references and plants are run" in stormgen("check", "--help").stdout

@@ -7,7 +7,7 @@ from stormgen.sandbox import Sandbox
 from stormgen.templating.template import Renderer
 from tests.projects import at, failure
 
-VEC3 = (BUILT_IN / "lib/vec3.lua").read_bytes()
+VEC3 = (BUILT_IN / "lib/vec3.lua").read_bytes().removesuffix(b"return Vec3\n")
 either_way = pytest.mark.parametrize(("inverted", "sign"), [(False, 1), (True, -1)])
 
 
