@@ -13,7 +13,7 @@ from meter import PYTHON, STORMGEN, Measured, measure, print_table
 MOST_SECONDS, MOST_MEGABYTES = 5, 150
 WORKERS = 2  # the default on two cores
 
-# Beside the two scripts of `stormgen init`: every built-in template, and the heaviest options.
+# Beside the two scripts of `stormgen init`: five built-in scripts, and the heaviest options.
 SCRIPTS = """
 [scripts]
 true-pn = { template = "true-pn" }

@@ -11,7 +11,7 @@ from typing import Any
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
-from stormgen.base.wiring import Surroundings
+from stormgen.base.wiring import Choice, Surroundings
 from stormgen.circuit import record
 from stormgen.lint.finding import Finding
 from stormgen.project.project import PROJECT_FILE
@@ -99,7 +99,7 @@ def project_files(path: Path, folder: Path) -> dict[str, bytes]:
             "into": {"file": _as_typed(path, folder), "blocks": selectors},
         }
         shared = {
-            label: value
+            label: _as_read(script, label, value)
             for label, value in _properties(blocks[0]).items()
             if all(label in block.controller.properties for block in blocks)
         }
@@ -121,6 +121,12 @@ def _properties(block: LuaBlock) -> dict[str, PropertyValue]:
     """Those of its microcontroller, unless the script reads none at all."""
     properties = block.controller.properties if b"property" in block.script else {}
     return {label: value for label, value in properties.items() if label != record.LABEL}
+
+
+def _as_read(script: bytes, label: str, value: PropertyValue) -> PropertyValue:
+    """A dropdown has both a number and a text, and a project declares the one that is read."""
+    as_text = rb"""getText\s*\(?\s*["']%b["']""" % re.escape(label.encode())
+    return value.text if isinstance(value, Choice) and re.search(as_text, script) else value
 
 
 def _selector(saved: SavedFile, block: LuaBlock) -> str:

@@ -111,7 +111,7 @@ def _repeat_filter(read: list[Finding]) -> Callable[[Finding], bool]:
     first = {
         key(finding): finding
         for finding in read
-        if finding.severity == "error" or finding.rule == "channel-range"
+        if finding.severity == "error" or finding.rule in ("argument-count", "channel-range")
     }
     return lambda finding: first.setdefault(key(finding), finding) is finding
 

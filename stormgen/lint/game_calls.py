@@ -9,7 +9,7 @@ from stormgen.lint.analysis import Analysis
 from stormgen.lint.counts import ValueCounts
 from stormgen.lint.finding import Severity
 from stormgen.lint.values import Value
-from stormgen.lua.nodes import Call, Const, Expr, Loop, Name, NumericFor, Symbol
+from stormgen.lua.nodes import Call, Const, Expr, Logic, Loop, Name, NumericFor, Symbol
 from stormgen.lua.queries import arguments, number_of
 from stormgen.lua.walk import subexpressions
 
@@ -91,7 +91,11 @@ def _check_count(analysis: Analysis, call: Call, name: str, counts: ValueCounts)
         hint = "call it with a dot: a colon adds an argument"
     elif len(given) in taken and possible and min(possible) > len(given):
         hint = "the last argument gives several values: put it in parentheses to keep the first"
-    analysis.report(call, "argument-count", message, hint)
+    # With `or` and a default after it, the script works whatever the game makes of the call.
+    tests = (node for node in analysis.index.branch_of if isinstance(node, Logic))
+    has_default = any(test.op == "or" and test.args[0] is call for test in tests)
+    severity: Severity = "warning" if has_default else "error"
+    analysis.report(call, "argument-count", message, hint, severity=severity)
     return True
 
 

@@ -72,6 +72,14 @@ def test_each_distinct_script_gets_a_source_its_properties_and_its_blocks(taken_
     assert Path("src/Bridge-4.lua").read_bytes() == HELM[1:-1]
 
 
+def test_a_dropdown_is_declared_as_the_script_reads_it(saved):
+    script = b"'function onTick() debug.log(property.getText(\"Gear\")) end'"
+    saved.write_bytes(vehicle(placed("Box", PROPERTIES, id1=script)))
+    stormgen("init", "--from", saved)
+    declared = tomllib.loads(Path("stormgen.toml").read_text("utf-8"))["scripts"]["Box-1"]
+    assert (declared["properties"]["Gear"], declared["properties"]["First gear"]) == ("b", 0)
+
+
 def test_nothing_is_written_until_a_script_is_edited(taken_in):
     edit("Bridge-4", b"\n", b"\r\n")  # as git does on Windows
     assert "no script has been edited" in stormgen("inject").stdout

@@ -155,3 +155,9 @@ def test_an_addon_script_gets_one_finding():
 
 def test_a_call_that_the_game_skips_is_in_no_wrong_callback():
     assert brief(read(in_rare_branch("screen.drawLine(1)"))) == [("error", "argument-count", 2)]
+
+
+def test_a_skipped_call_that_has_a_default_is_only_a_warning():
+    built = stormgen.build_script(CASES / "wrong/extra_argument.lua")
+    assert brief(built.warnings) == [("warning", "argument-count", 3)]
+    assert '("Gain",1)or' in built.text
