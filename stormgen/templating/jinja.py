@@ -83,6 +83,8 @@ class Environment(ImmutableSandboxedEnvironment):
 def explain(error: Exception, place: Place | None, names: Mapping[str, Any]) -> StormgenError:
     """One of `FAULTS` as the template's author should read it."""
     message, _, hint = str(getattr(error, "message", None) or error).partition("\n")
+    if isinstance(error, OverflowError):  # each system has its own words for it
+        message = "this number is out of range"
     if isinstance(error, RecursionError | SyntaxError):  # Python's limits on the compiled template
         message, hint = "this template nests too deeply", "use fewer statements inside one another"
     elif message.startswith("Range too big"):

@@ -52,7 +52,7 @@ def test_workers_start_afresh_with_no_fork_and_no_main_guard(tmp_path):
     (tmp_path / "fly.py").write_text(
         "import multiprocessing, os\n"
         "multiprocessing.set_start_method('spawn')\n"
-        "os.fork = None\n"
+        "if hasattr(os, 'fork'): os.fork = None\n"
         "from tests.flights import fly\n"
         "from tests.sim.rockets import *\n"
         "print(len(fly('', FINS, scenario=Scenario(time_limit=0.1), shots=200, workers=2)))\n",
