@@ -16,7 +16,7 @@ from stormgen.base.files import shown
 from stormgen.base.game import Composite
 from stormgen.cli.options import controller_option, format_option, set_option
 from stormgen.jobs.run.changes import MOST_TICKS, Press, Setting
-from stormgen.jobs.run.play import Plan, Run
+from stormgen.jobs.run.play import Run, RunPlan
 from stormgen.jobs.run.ports import as_json, as_text
 from stormgen.jobs.run.subject import Hooked, Hookup, load_subject
 from stormgen.jobs.run.table import TICK_COLUMN
@@ -141,7 +141,7 @@ def command(name: str, overrides: dict[str, Any], form: str, lists: bool, **opti
             raise click.UsageError("--list needs a saved microcontroller or vehicle")
         click.echo("\n".join(listing(subject.circuit)))
         return
-    plan = Plan(**options)
+    plan = RunPlan(**options)
     run = Run(subject, plan)
     log: list[LogLine] = []
 

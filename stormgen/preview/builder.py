@@ -25,7 +25,7 @@ _NOT_BUILT: dict[str, Any] = {
 }
 
 
-class Builder:
+class BackgroundBuilder:
     """Posts the topic `build`, and only ever for the latest script."""
 
     def __init__(self, board: Board) -> None:

@@ -15,7 +15,7 @@ from stormgen.jobs.build import dependencies
 from stormgen.jobs.run.subject import Hookup, load_subject, rig_for
 from stormgen.monitor.screens import Screen
 from stormgen.preview.board import Board
-from stormgen.preview.builder import Builder
+from stormgen.preview.builder import BackgroundBuilder
 from stormgen.preview.clock import Clock
 from stormgen.preview.server import LOOPBACK, application, listen
 from stormgen.project.lookup import is_saved_file, project_for
@@ -50,7 +50,7 @@ class Preview:
                 raise
         self._board = Board()
         self._clock = Clock(self._board, screens)
-        self._builder = Builder(self._board)
+        self._builder = BackgroundBuilder(self._board)
         self._stop = Event()
         self._failure: Exception | None = None
         self._socket = listen(port)

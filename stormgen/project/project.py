@@ -212,10 +212,12 @@ class Project:
         )
 
     def _resolve(self, entry: Entry, overrides: Mapping[str, Any]) -> Script:
-        from stormgen.project.resolve import Surroundings, resolve_script
+        from stormgen.project.resolve import ProjectContext, resolve_script
 
         shared = self._tables.shared_params(entry) if self._tables else ()
-        around = Surroundings(self.root, self.library_paths, self.catalog, self.severities, shared)
+        around = ProjectContext(
+            self.root, self.library_paths, self.catalog, self.severities, shared
+        )
         return resolve_script(around, entry.name, *self._settings(entry, overrides))
 
     def _by_name(self, name: str) -> Entry | None:

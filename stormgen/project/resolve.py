@@ -23,7 +23,7 @@ from stormgen.templating.channels import ChannelMap
 from stormgen.templating.manifest import MAIN, UndeclaredError
 
 
-class Surroundings(NamedTuple):
+class ProjectContext(NamedTuple):
     """What a script takes from its project."""
 
     root: Path
@@ -34,7 +34,7 @@ class Surroundings(NamedTuple):
 
 
 def resolve_script(
-    around: Surroundings, name: str, settings: ScriptSettings, where: Where
+    around: ProjectContext, name: str, settings: ScriptSettings, where: Where
 ) -> Script:
     """The script that the settings describe. `where` places each of them."""
     require_rules(settings.rules, partial(where, "rules"))  # they may come from --set
@@ -82,7 +82,9 @@ def _with_plant(script: Script, plant: str, folder: Path, where: Where) -> Scrip
     return replace(script, plant=plant, plant_file=file, plant_place=where())
 
 
-def _from_source(around: Surroundings, name: str, settings: ScriptSettings, where: Where) -> Script:
+def _from_source(
+    around: ProjectContext, name: str, settings: ScriptSettings, where: Where
+) -> Script:
     if settings.tunable:
         hint = "read the value with property.getNumber, and declare it in properties"
         raise UndeclaredError("only a template has tunable parameters", where("tunable"), hint)
@@ -115,7 +117,7 @@ def _from_source(around: Surroundings, name: str, settings: ScriptSettings, wher
 
 
 def _from_template(
-    around: Surroundings, name: str, settings: ScriptSettings, where: Where
+    around: ProjectContext, name: str, settings: ScriptSettings, where: Where
 ) -> Script:
     from stormgen.templating.params import (
         has_effect,

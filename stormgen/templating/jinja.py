@@ -1,5 +1,6 @@
 """Jinja as templates use it: sandboxed, and with errors that name a file and line."""
 
+import errno
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from types import SimpleNamespace
@@ -83,7 +84,7 @@ class Environment(ImmutableSandboxedEnvironment):
 def explain(error: Exception, place: Place | None, names: Mapping[str, Any]) -> StormgenError:
     """One of `FAULTS` as the template's author should read it."""
     message, _, hint = str(getattr(error, "message", None) or error).partition("\n")
-    if isinstance(error, OverflowError):  # each system has its own words for it
+    if isinstance(error, OverflowError) and errno.ERANGE in error.args:  # worded by the system
         message = "this number is out of range"
     if isinstance(error, RecursionError | SyntaxError):  # Python's limits on the compiled template
         message, hint = "this template nests too deeply", "use fewer statements inside one another"

@@ -26,10 +26,10 @@ output.setNumber(i, math.random()) output.setBool(i, math.random() < 0.5) end en
 def require_agreement(written: Circuit, text: str, wiring: Wiring, assembly: Assembly) -> None:
     """Raise unless `written` does what the script `text` does, at the delays of `assembly`."""
     (lua,) = (block for block in written.blocks if block.type == LUA)
-    difference = next(_Trial(written, text, wiring, assembly).differences(), None)
+    difference = next(_Comparison(written, text, wiring, assembly).differences(), None)
     lua.attributes["script"] = _RESTLESS
     difference = difference or next(
-        _Trial(written, _RESTLESS, wiring, assembly).differences(), None
+        _Comparison(written, _RESTLESS, wiring, assembly).differences(), None
     )
     if difference:
         raise StormgenError(
@@ -56,7 +56,7 @@ def _random(chance: Random, kind: str) -> Any:
     return chance.random() < 0.5 if kind == "boolean" else float32(chance.uniform(-100, 100))
 
 
-class _Trial:
+class _Comparison:
     """Some ticks on inputs that all change every tick. The script alone gets what its block got."""
 
     def __init__(self, written: Circuit, text: str, wiring: Wiring, assembly: Assembly) -> None:

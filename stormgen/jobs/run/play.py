@@ -36,7 +36,7 @@ _by_tick = attrgetter("tick")
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     """What `run`'s options ask for."""
 
     ticks: int | None = None  # by default a second, or up to the last change
@@ -55,7 +55,7 @@ class Plan:
 class Run:
     """A plan that has been checked against its subject. `play` carries it out."""
 
-    def __init__(self, subject: Subject, plan: Plan) -> None:
+    def __init__(self, subject: Subject, plan: RunPlan) -> None:
         self.rig = rig = rig_for(subject, plan.seed)
         self.screen = plan.screen or rig.screen
         self._plan = plan
