@@ -1,11 +1,17 @@
 """How a script meets the rest of a microcontroller: its signals, properties and PID blocks."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 LARGEST_NUMBER = 1e38  # a channel or a property block holds no more
 
 Slot = tuple[str, int]  # in a composite: "number" or "boolean", and a channel
+
+
+def value_at(carried: Any, slot: Slot) -> Any:
+    """One channel of a composite or, for channel 0, the lone value that is carried."""
+    kind, channel = slot
+    return carried[kind == "boolean"][channel - 1] if channel else carried
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,10 @@ class Signal:
     node: str = ""  # label of the microcontroller node that carries it; "" for one of its own
     node_channel: int = 0  # its first channel on that node; 0 if the node is not a composite
     value: float | bool | None = None  # a constant that feeds this input in place of a part
+
+    @property
+    def channels(self) -> range:
+        return range(self.channel, self.channel + self.count)
 
 
 class Choice(float):

@@ -134,8 +134,7 @@ def _input_feeds(circuit: Circuit, wiring: Wiring) -> dict[Slot, Feed]:
     for signal in wiring.inputs:
         if signal.value is not None:
             port = circuit.constant(signal.value)
-            channels = range(signal.channel, signal.channel + signal.count)
-            feeds |= {(signal.kind, channel): Feed(port) for channel in channels}
+            feeds |= {(signal.kind, channel): Feed(port) for channel in signal.channels}
     for connector in input_connectors(wiring):
         port = circuit.node(connector.label, connector.kind, connector.description())
         for signal, lua_channel, channel in connector.channels():

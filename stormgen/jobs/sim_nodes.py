@@ -13,7 +13,7 @@ from stormgen.circuit import record
 from stormgen.circuit.live import script_of
 from stormgen.circuit.model import Circuit, Node
 from stormgen.jobs.run.circuit_rig import CircuitRig
-from stormgen.jobs.run.nodes import lookup
+from stormgen.jobs.run.nodes import VALUE_KINDS, lookup
 from stormgen.jobs.run.ports import parse_value
 from stormgen.project.project import Project
 from stormgen.project.script import Script
@@ -216,7 +216,7 @@ def _labelled(
 
     for is_input, known in ((True, plant.inputs), (False, controls)):
         for label, node in circuit.labelled(inputs=is_input).items():
-            if node.kind in ("number", "boolean", "composite"):
+            if node.kind in VALUE_KINDS:
                 yield from (replace(s, inverted=s.name in inverted) for s in on(label, node, known))
 
 
@@ -240,5 +240,5 @@ def _notes(circuit: Circuit, inputs: list[Signal], assumed: list[Signal]) -> Ite
         names = ", ".join(signal.name for signal in assumed if signal.node == label)
         yield f"by its label, '{label}' is taken for {names}"
     for label, node in circuit.labelled(inputs=True).items():
-        if node.kind not in ("video", "audio") and all(each.node != label for each in inputs):
+        if node.kind in VALUE_KINDS and all(each.node != label for each in inputs):
             yield f"nothing feeds '{label}', so it stays 0; connect it with --map or --input"

@@ -11,6 +11,7 @@ from stormgen.base.game import API, TICKS_PER_SECOND
 from stormgen.lint.analysis import Analysis
 from stormgen.lint.explain import Explainer
 from stormgen.lint.finding import Finding
+from stormgen.lua.literals import literal
 from stormgen.lua.nodes import Binary, Call, Const, Expr, Function, Table
 from stormgen.lua.queries import number_of, string_of
 from stormgen.monitor.arguments import PARAMETERS, number_in
@@ -118,7 +119,7 @@ def _mistakes(name: str, values: Sequence[object], screen: Screen | None) -> Ite
 def _wrong_kind(value: object, wants_text: bool) -> str:
     """What the value is, if the game cannot use it here; else nothing."""
     if value is None or isinstance(value, bool):
-        return {None: "nil", True: "true", False: "false"}[value]
+        return literal(value)
     if isinstance(value, Opaque):
         return f"a {value.strip('<>')}"
     if isinstance(value, str) and not wants_text and number_in(value) is None:

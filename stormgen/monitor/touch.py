@@ -34,7 +34,7 @@ def size_channels(screen: Screen, inputs: Iterable[Signal]) -> dict[Channel, flo
         channel: signal.name.casefold() if signal.value is None else ""
         for signal in inputs
         if signal.kind == "number"
-        for channel in range(signal.channel, signal.channel + signal.count)
+        for channel in signal.channels
     }
     return {
         ("number", channel): getattr(screen, side)

@@ -7,9 +7,8 @@ from stormgen.base.game import Composite
 from stormgen.base.signals import read_signals, write_signals
 from stormgen.base.wiring import Wiring
 from stormgen.monitor import touch as touchscreen
-from stormgen.monitor.picture import Picture
-from stormgen.monitor.render import render
-from stormgen.monitor.screens import DEFAULT_SCREEN, Screen, parse_screen
+from stormgen.monitor.attached import WithMonitor
+from stormgen.monitor.screens import DEFAULT_SCREEN, Screen
 from stormgen.sandbox import Call, Sandbox
 
 
@@ -19,17 +18,17 @@ def constant_inputs(wiring: Wiring) -> dict[touchscreen.Channel, float]:
         (signal.kind, channel): signal.value
         for signal in wiring.inputs
         if signal.value is not None
-        for channel in range(signal.channel, signal.channel + signal.count)
+        for channel in signal.channels
     }
 
 
-class Controller:
+class Controller(WithMonitor):
     """`spawn` makes one. For channels by number, replies and logs, use its `sandbox`."""
 
     def __init__(self, sandbox: Sandbox, wiring: Wiring, screen: Screen | None = None) -> None:
+        super().__init__(screen or DEFAULT_SCREEN, wiring.inputs)
         self.sandbox = sandbox
         self.wiring = wiring
-        self.screen = screen or DEFAULT_SCREEN
         self._hold(constant_inputs(wiring))
 
     def tick(self, times: int = 1, /, **inputs: Any) -> dict[str, Any]:
@@ -42,8 +41,9 @@ class Controller:
         for signal in self.wiring.inputs:
             if signal.name in inputs:
                 values = given.booleans if signal.kind == "boolean" else given.numbers
-                channels = range(signal.channel, signal.channel + signal.count)
-                changed[signal.kind] |= {channel: values[channel - 1] for channel in channels}
+                changed[signal.kind] |= {
+                    channel: values[channel - 1] for channel in signal.channels
+                }
         outputs = self.sandbox.tick(changed["number"], changed["boolean"], times=times)
         return read_signals(self.wiring.outputs, outputs)
 
@@ -54,21 +54,7 @@ class Controller:
             self.screen.height if height is None else height,
         )
 
-    def picture(self, screen: str | None = None) -> Picture:
-        """Run `onDraw` and give what its monitor shows, or one of another size, such as "5x3"."""
-        size = self.screen if screen is None else parse_screen(screen)
-        return render(self.sandbox.draw(*size), size)
-
-    def touch(self, x: int, y: int, *, second: bool = False) -> None:
-        """Hold a pixel of the monitor from the next tick on, with the first or the second touch."""
-        pressed = touchscreen.press(self.screen, 2 if second else 1, x, y)
-        self._hold(touchscreen.size_channels(self.screen, self.wiring.inputs) | pressed)
-
-    def release(self, *, second: bool = False) -> None:
-        """Let go of the monitor, from the next tick on."""
-        self._hold(touchscreen.release(2 if second else 1))
-
-    def _hold(self, inputs: Mapping[touchscreen.Channel, float]) -> None:
-        numbers = {n: value for (kind, n), value in inputs.items() if kind == "number"}
-        booleans = {n: bool(value) for (kind, n), value in inputs.items() if kind == "boolean"}
+    def _hold(self, channels: Mapping[touchscreen.Channel, float]) -> None:
+        numbers = {n: value for (kind, n), value in channels.items() if kind == "number"}
+        booleans = {n: bool(value) for (kind, n), value in channels.items() if kind == "boolean"}
         self.sandbox.tick(numbers, booleans, times=0)

@@ -111,7 +111,7 @@ class ChannelMap:
     def _refuse_clashes(self, side: str, signals: Mapping[str, Signal], moves: Moves) -> None:
         owners: dict[tuple[str, int], str] = {}
         for name, signal in signals.items():
-            for channel in range(signal.channel, signal.channel + signal.count):
+            for channel in signal.channels:
                 other = owners.setdefault((signal.kind, channel), name)
                 if other == name:
                     continue

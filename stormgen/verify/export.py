@@ -7,7 +7,7 @@ from typing import Any
 
 from stormgen.base.errors import Place, StormgenError, counted
 from stormgen.base.game import CHANNELS, Composite, float32
-from stormgen.base.wiring import PidBlock, Slot, Wiring
+from stormgen.base.wiring import PidBlock, Slot, Wiring, value_at
 from stormgen.circuit.assemble import Assembly, input_connectors, output_connectors
 from stormgen.circuit.blocks.stateful import Pid
 from stormgen.circuit.live import LiveCircuit
@@ -37,12 +37,6 @@ def require_agreement(written: Circuit, text: str, wiring: Wiring, assembly: Ass
             Place(written.file),
             "this is a fault of stormgen's; until it is mended, wire the script up in the game",
         )
-
-
-def _channel(value: Any, slot: Slot) -> Any:
-    """One channel of a composite, or for channel 0 the value itself."""
-    kind, channel = slot
-    return value[kind == "boolean"][channel - 1] if channel else value
 
 
 def _differ(one: float, other: float) -> bool:
@@ -102,20 +96,19 @@ class _Comparison:
         connectors = input_connectors(self._wiring)
         for connector, node in zip(connectors, self._inputs.values(), strict=False):
             for signal, channel, on_node in connector.channels():
-                sent = [_channel(each, (signal.kind, on_node)) for each in self._on_nodes[node]]
+                sent = [value_at(each, (signal.kind, on_node)) for each in self._on_nodes[node]]
                 due.append((signal.name, (signal.kind, channel), sent))
         for signal in self._wiring.inputs:
             if signal.value is not None:
-                channels = range(signal.channel, signal.channel + signal.count)
                 held = [float32(signal.value)] * _TICKS
-                due += ((signal.name, (signal.kind, channel), held) for channel in channels)
+                due += ((signal.name, (signal.kind, channel), held) for channel in signal.channels)
         for label, node in self._inputs.items():
             is_whole = node.kind == "composite" and not self._wiring.inputs
             if is_whole and self._seen != self._on_nodes[node]:
                 yield f"'{label}' does not reach the script"
         for name, slot, sent in due:
             for tick in range(delay + 1, _TICKS):
-                if _differ(found := _channel(self._seen[tick], slot), sent[tick - delay]):
+                if _differ(found := value_at(self._seen[tick], slot), sent[tick - delay]):
                     yield f"the input {name} reaches it as {found}, not {sent[tick - delay]}"
 
     def _of_outputs(self) -> Iterator[str]:
@@ -125,16 +118,16 @@ class _Comparison:
             due: dict[Slot, list[Any]] = {}
             if connector := next(connectors, None):
                 for signal, channel, on_node in connector.channels():
-                    answers = [_channel(each, (signal.kind, channel)) for each in self._answers]
+                    answers = [value_at(each, (signal.kind, channel)) for each in self._answers]
                     due[signal.kind, on_node] = driven.get(signal, answers)
             elif node.kind == "composite":
                 slots = ((k, at) for k in ("number", "boolean") for at in range(1, CHANNELS + 1))
-                due = {slot: [_channel(each, slot) for each in self._answers] for slot in slots}
+                due = {slot: [value_at(each, slot) for each in self._answers] for slot in slots}
             delay = self._assembly.delays[label]
             later = self._on_nodes[node][delay - self._assembly.script_delay - 1 :]
             for slot, values in due.items():
                 for value, arrived in zip(values, later, strict=False):
-                    if _differ(found := _channel(arrived, slot), value):
+                    if _differ(found := value_at(arrived, slot), value):
                         yield f"'{label}' gives {found} after {counted(delay, 'tick')}, not {value}"
 
     def _through_pid(self, block: PidBlock) -> list[float]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from stormgen.base.errors import Place, StormgenError, suggest
 from stormgen.base.game import CHANNELS, Composite, float32
-from stormgen.base.wiring import Choice, Slot
+from stormgen.base.wiring import Choice, Slot, value_at
 from stormgen.circuit import record
 from stormgen.circuit.blocks import expression_fault
 from stormgen.circuit.flow import EVERY_SLOT, Flow, slot_read
@@ -144,8 +144,7 @@ class CircuitRig(Rig):
     def value(self, port: Port) -> Value:
         if not port.node:
             return self._changed.get(port.name, self.defaults[port.name])
-        fed = self._fed[port.node]
-        value: Value = fed[port.kind == "boolean"][port.channel - 1] if port.channel else fed
+        value: Value = value_at(self._fed[port.node], (port.kind, port.channel))
         return value
 
     def spawn(self) -> None:
@@ -255,8 +254,7 @@ class CircuitRig(Rig):
         return frame
 
     def _position(self, port: Port) -> int:
-        within = port.channel and port.channel - 1 + CHANNELS * (port.kind == "boolean")
-        return self._starts[port.node] + within
+        return self._starts[port.node] + port.offset
 
 
 def _properties(circuit: Circuit) -> tuple[dict[str, Port], dict[str, Value]]:

@@ -9,17 +9,16 @@ from stormgen.jobs.run.circuit_rig import CircuitRig
 from stormgen.jobs.run.nodes import Tap, port_of, taps_of
 from stormgen.jobs.run.ports import Port, parse_value
 from stormgen.monitor import touch as touchscreen
-from stormgen.monitor.picture import Picture
-from stormgen.monitor.render import render
-from stormgen.monitor.screens import Screen, parse_screen
+from stormgen.monitor.attached import WithMonitor
+from stormgen.monitor.screens import Screen
 from stormgen.sandbox import Call
 
 
-class Microcontroller:
+class Microcontroller(WithMonitor):
     """`spawn` makes one of an .xml file. It is driven by the labels of its nodes."""
 
     def __init__(self, rig: CircuitRig, properties: Mapping[str, Any], screen: Screen) -> None:
-        self.screen = screen
+        super().__init__(screen)
         self._rig = rig
         self._traces: list[tuple[Tap, list[Any]]] = []
         self._logs: list[str] = []
@@ -92,20 +91,6 @@ class Microcontroller:
     def draw(self, width: int | None = None, height: int | None = None) -> list[Call]:
         """Run each `onDraw` on the way to the video output, and give their calls."""
         return self._rig.draw(Screen(width or self.screen.width, height or self.screen.height))
-
-    def picture(self, screen: str | None = None) -> Picture:
-        """What its monitor shows, or one of another size, such as "5x3"."""
-        size = self.screen if screen is None else parse_screen(screen)
-        return render(self._rig.draw(size), size)
-
-    def touch(self, x: int, y: int, *, second: bool = False) -> None:
-        """Hold a pixel of the monitor from the next tick on, with the first or the second touch."""
-        pressed = touchscreen.press(self.screen, 2 if second else 1, x, y)
-        self._hold(touchscreen.size_channels(self.screen, ()) | pressed)
-
-    def release(self, *, second: bool = False) -> None:
-        """Let go of the monitor, from the next tick on."""
-        self._hold(touchscreen.release(2 if second else 1))
 
     def _hold(self, channels: Mapping[touchscreen.Channel, float]) -> None:
         for port, value in self._rig.at_channels(channels).items():

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from stormgen.base.errors import StormgenError
-from stormgen.base.game import float32
+from stormgen.base.game import CHANNELS, float32
 from stormgen.base.wiring import Choice, Signal
 from stormgen.monitor.touch import Channel
 from stormgen.sandbox.single import checked_channel
@@ -35,6 +35,11 @@ class Port(NamedTuple):
     @property
     def is_property(self) -> bool:
         return not (self.channel or self.node)
+
+    @property
+    def offset(self) -> int:
+        """Its place among a composite's numbers and then its booleans; 0 if it is in none."""
+        return self.channel and self.channel - 1 + CHANNELS * (self.kind == "boolean")
 
 
 class Ports:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from stormgen.base.errors import Place
 from stormgen.jobs.run.ports import Port, Value
+from stormgen.lua.literals import literal
 from stormgen.monitor.arguments import to_text
 from stormgen.monitor.screens import Screen
 from stormgen.monitor.touch import Channel
@@ -165,6 +166,6 @@ def channels_of(numbers: tuple[int, ...], booleans: tuple[int, ...]) -> list[Cha
 def _as_logged(value: object) -> str:
     """As `tostring` has it. A byte that is not UTF-8 shows as an escape."""
     if value is None or isinstance(value, bool):
-        return {None: "nil", True: "true", False: "false"}[value]
+        return literal(value)
     text = value if isinstance(value, str) else to_text(value)
     return to_bytes(text).decode("utf-8", "backslashreplace")

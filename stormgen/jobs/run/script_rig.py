@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from stormgen.base.errors import StormgenError, suggest
-from stormgen.base.game import CHANNELS, float32
+from stormgen.base.game import float32
 from stormgen.base.signals import read_signals
 from stormgen.jobs.run.ports import Kind, Port, Ports, Value, kind_of, parse_channel, parse_value
 from stormgen.jobs.run.rig import Caution, Frame, Rig, channels_of
@@ -156,7 +156,7 @@ class ScriptRig(Rig):
         return self._sandbox.outputs.numbers + self._sandbox.outputs.booleans
 
     def _position(self, port: Port) -> int:
-        return port.channel - 1 + CHANNELS * (port.kind == "boolean")
+        return port.offset
 
 
 class _PropertyReader:

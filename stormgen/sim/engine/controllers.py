@@ -32,11 +32,7 @@ class Channel(NamedTuple):
 
 def channels(signals: Sequence[Signal]) -> list[Channel]:
     """The channels of some signals, in the order of the rows that carry them."""
-    return [
-        Channel(signal.kind, signal.channel + offset)
-        for signal in signals
-        for offset in range(signal.count)
-    ]
+    return [Channel(signal.kind, number) for signal in signals for number in signal.channels]
 
 
 class _Layout:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from stormgen.base.game import Composite
-from stormgen.base.wiring import Signal, Slot, Wiring
+from stormgen.base.wiring import Signal, Slot, Wiring, value_at
 from stormgen.circuit.batch import CircuitBatch
 from stormgen.circuit.model import Circuit, Node
 from stormgen.sandbox import RunawayError
@@ -71,7 +71,6 @@ class Microcontrollers:
             for copy, error in sandbox.errors.items():
                 raise Stopped(error, copy)
         outputs = np.empty((len(self._out), self._count), np.float32)
-        for at, (node, (kind, channel)) in enumerate(self._out):
-            value = batch.at(node)
-            outputs[at] = value[kind == "boolean"][channel - 1] if channel else value
+        for at, (node, slot) in enumerate(self._out):
+            outputs[at] = value_at(batch.at(node), slot)
         return outputs.take(places, axis=1)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from stormgen.base.game import GRAVITY
 from stormgen.sim.engine.draws import Draws
 from stormgen.sim.engine.lockstep import DT, clamp, follow
 from stormgen.sim.engine.plant import Signals
@@ -16,8 +17,6 @@ from stormgen.sim.engine.settings import (
     Within,
 )
 from stormgen.sim.engine.settling import Holder, Settling
-
-_GRAVITY = 10.0  # m/s²
 
 
 class Mass(AirframeSettings, frozen=True, kw_only=True):
@@ -55,7 +54,7 @@ class Hover(Holder):
     def step(self, tick: int, controls: Signals) -> None:
         self.effort = clamp(controls["output"].astype(float))[None]
         self._rotor += (self.effort[0] - self._rotor) * self._lift_step
-        self._climb += (self._lift * self._rotor - _GRAVITY - self._drag * self._climb) * DT
+        self._climb += (self._lift * self._rotor - GRAVITY - self._drag * self._climb) * DT
         self._height = np.maximum(self._height + self._climb * DT, 0)
         self._climb *= self._height > 0
         self._error = self._setpoint - self._height
