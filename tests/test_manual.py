@@ -54,10 +54,7 @@ def follow(page, root):
     return commands, tests
 
 
-@pytest.fixture(autouse=True)
-def root(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+pytestmark = pytest.mark.usefixtures("root")
 
 
 def test_the_readme(root, monkeypatch):

@@ -14,11 +14,7 @@ from tests.projects import MAIN, REFERENCE, scale_project, write
 OWN = '[scripts.own]\nsource = "own.lua"'
 DOUBLER = "-- doubles\nfunction onTick() output.setNumber(1, 2 * input.getNumber(1)) end"
 
-
-@pytest.fixture(autouse=True)
-def root(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+pytestmark = pytest.mark.usefixtures("root")
 
 
 def run(*arguments):

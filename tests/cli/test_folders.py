@@ -21,11 +21,7 @@ BOAT = {
 }
 ALL = 'library_paths = ["shared/lua"]\n[scripts.all]\nsource = "src/**/*.lua"\n'
 
-
-@pytest.fixture(autouse=True)
-def root(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+pytestmark = pytest.mark.usefixtures("root")
 
 
 def logged(folder):

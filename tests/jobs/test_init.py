@@ -15,11 +15,7 @@ from tests.running import as_json, commit, git, snapshot, stormgen
 DOCS = Path(__file__).parents[2] / "docs"
 WORKFLOW = Path(init.WORKFLOW)
 
-
-@pytest.fixture(autouse=True)
-def root(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+pytestmark = pytest.mark.usefixtures("root")
 
 
 def add_workflow(*arguments, folder=".", status=0):

@@ -15,11 +15,7 @@ MODULES = sorted(file.stem for file in LIBRARY.glob("*.lua"))
 TICK = "\nfunction onTick() output.setNumber(1, %s) end"
 OWN_ANGLE = "Angle = { wrap = function() return 7 end }"
 
-
-@pytest.fixture(autouse=True)
-def root(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+pytestmark = pytest.mark.usefixtures("root")
 
 
 def result(requires, expression, files=()):
