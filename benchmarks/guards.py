@@ -30,7 +30,7 @@ from tests.optimize.passes.rows import Row
 from tests.programs.checking import verdict
 from tests.programs.generator import generate
 
-PACKAGES = ("stormgen.optimize.passes", "stormgen.optimize.rewrite")
+PACKAGES = tuple(f"stormgen.optimize.{name}" for name in ("passes", "passes.data", "rewrite"))
 TABLES = Path(__file__).resolve().parents[1] / "tests" / "optimize" / "passes"
 HARMLESS = Path(__file__).with_name("harmless_guards.txt")
 PATIENCE = 2.0  # seconds of CPU for a row, which takes milliseconds unless a pass loops for ever

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from stormgen.optimize.passes import Pass
 from stormgen.optimize.passes.alias_library import alias_library
 from stormgen.optimize.passes.convert_conditionals import convert_conditionals
+from stormgen.optimize.passes.data import DATA_PASSES
 from stormgen.optimize.passes.drop_locals import drop_locals
 from stormgen.optimize.passes.drop_nil_starts import drop_nil_starts
 from stormgen.optimize.passes.extract_formulas import extract_formulas
@@ -18,13 +19,11 @@ from stormgen.optimize.passes.inline_values import inline_values
 from stormgen.optimize.passes.lift_methods import lift_methods
 from stormgen.optimize.passes.localize_hot_variables import localize_hot_variables
 from stormgen.optimize.passes.order_operands import order_operands
-from stormgen.optimize.passes.pack_calls import pack_calls
 from stormgen.optimize.passes.pool_constants import pool_constants
 from stormgen.optimize.passes.remove_dead_code import remove_dead_code
 from stormgen.optimize.passes.rename_fields import rename_fields
 from stormgen.optimize.passes.resolve_methods import resolve_methods
 from stormgen.optimize.passes.respell_constants import respell_constants
-from stormgen.optimize.passes.roll_calls import roll_calls
 from stormgen.optimize.passes.share_subexpressions import share_subexpressions
 from stormgen.optimize.passes.shorten_calls import shorten_calls
 from stormgen.optimize.passes.shorten_flags import shorten_flags
@@ -71,7 +70,7 @@ DEFAULT_PLAN = Plan(
     ),
     between=(unwrap_constructors, shorten_flags),
     finish=(
-        rename_fields, pack_calls, roll_calls, extract_procedures, share_subexpressions,
+        rename_fields, *DATA_PASSES, extract_procedures, share_subexpressions,
         extract_formulas, inline_values, shorten_calls, localize_hot_variables, guard_calls,
         pool_constants, alias_library, respell_constants, order_operands,
     ),

@@ -8,8 +8,9 @@ import pytest
 from stormgen.optimize import PASS_NAMES, optimize
 from stormgen.verify.side_by_side import compare
 
-PAGE = (Path(__file__).parents[2] / "docs" / "optimizer.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"### `(\w+)`.*?```lua\n(.*?)\n--> (.*?)\n```", PAGE, re.DOTALL)
+DOCS = Path(__file__).parents[2] / "docs"
+PAGES = "".join((DOCS / name).read_text("utf-8") for name in ("optimizer.md", "packing.md"))
+EXAMPLES = re.findall(r"### `(\w+)`.*?```lua\n(.*?)\n--> (.*?)\n```", PAGES, re.DOTALL)
 
 
 def test_every_pass_has_an_example():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stormgen.optimize.passes.pack_calls import pack_calls
+from stormgen.optimize.passes.data.pack_calls import pack_calls
 from tests.optimize.passes.rows import table
 
 FIRES = """

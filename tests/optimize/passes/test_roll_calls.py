@@ -2,7 +2,7 @@
 
 import pytest
 
-from stormgen.optimize.passes.roll_calls import roll_calls
+from stormgen.optimize.passes.data.roll_calls import roll_calls
 from tests.optimize.passes.rows import table
 
 FIRES = """
