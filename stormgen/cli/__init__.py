@@ -83,10 +83,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts an idle thread a core
     gc.set_threshold(50_000)  # imports and syntax trees make many objects, and little garbage
     arguments = sys.argv[1:]
-    if os.name == "nt":  # left to itself, click would expand the values of --set too
+    if os.name == "nt":  # left to itself, click would expand values that are no paths too
         from stormgen.cli.windows import expanded
 
-        arguments = [*expanded(arguments)]
+        arguments = expanded(arguments)
     try:
         cli(arguments, prog_name="stormgen")
     finally:

@@ -23,7 +23,7 @@ _FEW = 10  # of more scripts, only those whose output changes are reported one b
 
 
 @click.command("build")
-@click.argument("names", nargs=-1, metavar="[NAME|FILE|FOLDER]...")
+@click.argument("names", nargs=-1, type=click.Path(readable=False), metavar="[NAME|FILE|FOLDER]...")
 @set_option
 @output_option("Write here instead of out/NAME.lua. Give - for standard output.")
 @click.option(

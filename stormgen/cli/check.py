@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command("check")
-@click.argument("names", nargs=-1, metavar="[NAME|FILE|FOLDER]...")
+@click.argument("names", nargs=-1, type=click.Path(readable=False), metavar="[NAME|FILE|FOLDER]...")
 @format_option("json", "github", help="github gives annotations for GitHub Actions.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option(

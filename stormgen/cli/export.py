@@ -40,7 +40,7 @@ def _destination(output: str, name: str, game: bool) -> Path:
 
 
 @click.command("export")
-@click.argument("name", metavar="NAME|FILE")
+@click.argument("name", type=click.Path(readable=False), metavar="NAME|FILE")
 @click.option(
     "-o",
     "--output",

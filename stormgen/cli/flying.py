@@ -16,7 +16,7 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 _GAIN = click.FloatRange(-1e6, 1e6)
 _pairs = partial(click.option, multiple=True, callback=texts_by_key)
 _OPTIONS = (
-    click.argument("name", metavar="NAME|FILE"),
+    click.argument("name", type=click.Path(readable=False), metavar="NAME|FILE"),
     click.option("--scenario", metavar="NAME", help="Built in, or from stormgen.toml."),
     click.option("--airframe", metavar="NAME", help="Built in, or from stormgen.toml."),
     set_option,

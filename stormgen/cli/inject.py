@@ -32,7 +32,7 @@ def report(injected: Injected, *, err: bool = False) -> None:
 
 
 @click.command("inject")
-@click.argument("name", required=False, metavar="[NAME|FILE]")
+@click.argument("name", required=False, type=click.Path(readable=False), metavar="[NAME|FILE]")
 @click.option(
     "--into",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -20,7 +20,7 @@ _NO_INPUT = "name a Lua file or a folder, or pipe a script in"
 
 
 @click.command("minify")
-@click.argument("names", nargs=-1, metavar="[FILE|FOLDER|-]...")
+@click.argument("names", nargs=-1, type=click.Path(readable=False), metavar="[FILE|FOLDER|-]...")
 @output_option(
     "Write here instead of to standard output. For several scripts, a folder in place of out/.",
     dir_okay=True,

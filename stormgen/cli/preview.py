@@ -17,7 +17,7 @@ _USUAL_PORT = 8573
 
 
 @click.command("preview")
-@click.argument("name", metavar="NAME|FILE.lua|FILE.xml")
+@click.argument("name", type=click.Path(readable=False), metavar="NAME|FILE.lua|FILE.xml")
 @click.option(
     "--screen",
     "screens",

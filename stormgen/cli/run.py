@@ -35,9 +35,11 @@ def screen_size(text: str) -> Screen:
         raise ValueError(f"{error.message}; {error.hint}") from None
 
 
-def _picture_file(text: str) -> Path:
+def _picture_file(context: click.Context, option: click.Parameter, text: str | None) -> Path | None:
+    if text is None:
+        return None
     if Path(text).suffix.lower() not in (".png", ".gif"):
-        raise ValueError(f"'{text}' must end with .png or .gif")
+        raise click.BadParameter(f"'{text}' must end with .png or .gif")
     return Path(text)
 
 
@@ -61,7 +63,7 @@ def hookup_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command("run")
-@click.argument("name", metavar="NAME|FILE.lua|FILE.xml")
+@click.argument("name", type=click.Path(readable=False), metavar="NAME|FILE.lua|FILE.xml")
 @click.option(
     "--ticks",
     type=click.IntRange(1, MOST_TICKS),
@@ -100,7 +102,8 @@ def hookup_options(command: Callable[..., Any]) -> Callable[..., Any]:
 )
 @click.option(
     "--picture",
-    type=_picture_file,
+    type=click.Path(readable=False),
+    callback=_picture_file,
     metavar="FILE",
     help="Write the monitor after the last tick to a .png, or the whole run to a .gif.",
 )

@@ -20,7 +20,7 @@ def _growth(
 
 
 @click.command("size")
-@click.argument("names", nargs=-1, metavar="[NAME|FILE|FOLDER]...")
+@click.argument("names", nargs=-1, type=click.Path(readable=False), metavar="[NAME|FILE|FOLDER]...")
 @click.option("--against", metavar="GITREF", help="Show the change since this commit or branch.")
 @format_option("markdown", "json", help="markdown suits a pull request or a job summary.")
 @click.option(

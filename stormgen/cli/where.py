@@ -8,7 +8,7 @@ from stormgen.cli.options import set_option
 
 
 @click.command("where")
-@click.argument("name", metavar="NAME|FILE")
+@click.argument("name", type=click.Path(readable=False), metavar="NAME|FILE")
 @click.argument("line", type=click.IntRange(min=1))
 @set_option
 def command(name: str, line: int, overrides: dict[str, Any]) -> None:

@@ -1,20 +1,71 @@
-"""What a shell does to arguments on other systems, and those of Windows leave to the program."""
+"""What a shell does to paths on other systems, and those of Windows leave to the program."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from glob import glob
+from itertools import islice
 
-_TEXT_OPTIONS = ("--set", "--input", "--block", "--against")  # whose values are never paths
+import click
+
+from stormgen.cli import COMMANDS, cli
 
 
-def expanded(arguments: Sequence[str]) -> Iterator[str]:
-    """The arguments with ~, %NAME% and wildcards filled in, but for the values that are text."""
-    for before, argument in zip(["", *arguments], arguments, strict=False):
-        if before in _TEXT_OPTIONS or argument.partition("=")[0] in _TEXT_OPTIONS:
-            yield argument
+def expanded(arguments: Sequence[str]) -> list[str]:
+    """The command line with ~, %NAME% and wildcards filled in, where the type is `click.Path`."""
+    if not arguments or arguments[0] not in COMMANDS:
+        return [*arguments]
+    name, *rest = arguments
+    return [name, *_expanded_for(cli.get_command(click.Context(cli), name).params, iter(rest))]
+
+
+def _expanded_for(parameters: list[click.Parameter], words: Iterator[str]) -> Iterator[str]:
+    """Give each word to its parameter, as click will. Wrong calls are left for click to refuse."""
+    positional = [each for each in parameters if isinstance(each, click.Argument)]
+    with_values = {
+        flag: option
+        for option in parameters
+        if isinstance(option, click.Option) and not (option.is_flag or option.count)
+        for flag in option.opts
+    }
+    options_ended = False
+    for word in words:
+        if options_ended or word == "-" or not word.startswith("-"):
+            yield from _files(word) if positional and _is_path(positional[0]) else [word]
+            if positional and positional[0].nargs == 1:
+                del positional[0]
             continue
-        path = argument
-        if not os.path.lexists(path):
-            path = os.path.expandvars(os.path.expanduser(path))
-        files = glob(path.replace("[", "[[]"), recursive=True) if {"*", "?"} & {*path} else []
-        yield from sorted(files) or [path]
+        options_ended = word == "--"
+        is_long = word.startswith("--")
+        flag, equals, joined = word.partition("=") if is_long else (word[:2], "", word[2:])
+        option = with_values.get(flag)
+        if option and (equals or joined):  # --output=FILE or -oFILE
+            yield flag + equals + _value(option, joined)
+        else:
+            yield word
+        if option:
+            still_due = option.nargs - bool(equals or joined)
+            yield from (_value(option, each) for each in islice(words, still_due))
+
+
+def _is_path(parameter: click.Parameter) -> bool:
+    return isinstance(parameter.type, click.Path)
+
+
+def _value(option: click.Option, word: str) -> str:
+    """An option names one file, so a pattern that fits several stays, and is no valid name."""
+    files = _files(word) if _is_path(option) else []
+    return files[0] if len(files) == 1 else word
+
+
+def _files(word: str) -> list[str]:
+    """The paths that a word stands for: itself, if it is a file's name or a pattern fits none."""
+    if os.path.lexists(word):
+        return [word]
+    # Of 'my folder\', which is how its Tab key completes a name, PowerShell 5 passes: my folder"
+    path = word.removesuffix('"')
+    path = re.sub(r"^~(?=$|[/\\])", lambda _: os.path.expanduser("~"), path)
+    path = re.sub(r"%([^%]+)%", lambda name: os.environ.get(name[1], name[0]), path)
+    files = glob(path.replace("[", "[[]"), recursive=True) if {"*", "?"} & {*path} else []
+    # A file's name must not pass for an option.
+    return [f"./{file}" if file.startswith("-") else file for file in sorted(files)] or [path]

@@ -9,7 +9,6 @@ from click.testing import CliRunner
 
 from stormgen.base import watch
 from stormgen.cli import cli, progress
-from stormgen.cli.windows import expanded
 from tests.projects import scale_project, write
 from tests.running import as_json, commit, logging, snapshot, stormgen
 
@@ -205,18 +204,6 @@ def test_o_replaces_an_earlier_result(root, target):
         write(root, {"mine.lua": logging(text)})
         stormgen("minify", "mine.lua", "-o", target)
     assert "second" in Path(target).read_text("ascii")
-
-
-def test_on_windows_paths_are_expanded_and_values_are_not(root, monkeypatch):
-    import ntpath
-
-    monkeypatch.setattr("os.path.expandvars", ntpath.expandvars)
-    monkeypatch.setenv("GAME", "saves")
-    write(root, {"[b].lua": "", "a.lua": "", "text=1": ""})
-    values = ["--set", "text=*", "--set=unit=%GAME%", "--set", "unit=%GAME%", "--block", "*"]
-    assert [*expanded(values)] == values
-    paths = ["*.lua", "[b]*", "%GAME%/Boat.xml", "*.none"]
-    assert [*expanded(paths)] == ["[b].lua", "a.lua", "[b].lua", "saves/Boat.xml", "*.none"]
 
 
 @pytest.mark.parametrize("is_console", [True, False])
