@@ -12,6 +12,7 @@ from stormgen.circuit import record
 from stormgen.circuit.assemble import add_property, assemble, plain
 from stormgen.circuit.model import Node
 from stormgen.circuit.read import circuit_of
+from stormgen.jobs.unnamed import fully_wired
 from stormgen.saves.backup import rewrite
 from stormgen.saves.format import PropertyValue
 from stormgen.saves.markup import dump, parse
@@ -45,6 +46,7 @@ def export(
     Whatever is replaced is backed up first. Nothing is written that has not been read back and run
     beside the script.
     """
+    wiring = fully_wired(text, wiring)
     if not os.path.exists(path):
         content, exported = _exported(name, text, wiring, path, None)
         write_atomically(path, content)

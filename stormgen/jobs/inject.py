@@ -147,7 +147,9 @@ def _cautions(replaced: Replaced) -> Iterator[str]:
         if needed.label not in properties:
             yield f"add a property block labelled '{needed.label}' to '{name}' in the game"
     if record.LABEL in properties and (wiring.inputs or wiring.outputs):
+        from stormgen.jobs.unnamed import fully_wired
+
         with suppress(StormgenError):  # a script that cannot be exported is wired by its author
-            wanted = assemble(placement.text, wiring).circuit.element("", "")
-            if not record.has_wiring(str(properties[record.LABEL]), wanted):
+            wanted = assemble(placement.text, fully_wired(placement.text, wiring)).circuit
+            if not record.has_wiring(str(properties[record.LABEL]), wanted.element("", "")):
                 yield f"'{name}' was exported with other wiring than this script's: export it again"

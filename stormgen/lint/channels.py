@@ -1,8 +1,9 @@
 """Rules for a script that is wired up: channels that nothing writes, and inputs out of step."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
+from typing import Literal
 
 from stormgen.base.errors import counted
 from stormgen.base.game import CHANNELS
@@ -16,9 +17,12 @@ from stormgen.lua.lexer import LuaSyntaxError
 from stormgen.lua.nodes import Binary, Call, Const, Expr, Name
 from stormgen.lua.queries import number_of
 from stormgen.lua.walk import deep_recursion
+from stormgen.monitor.touch import Channel
 
-_READERS = {"input.getNumber": "number", "input.getBool": "boolean"}
-_WRITERS = {"output.setNumber": "number", "output.setBool": "boolean"}
+_Functions = Mapping[str, Literal["number", "boolean"]]  # of the game, with the kind of channel
+
+_READERS: _Functions = {"input.getNumber": "number", "input.getBool": "boolean"}
+_WRITERS: _Functions = {"output.setNumber": "number", "output.setBool": "boolean"}
 
 UNWRITTEN_HINT = "write it with a composite write block, or read the channel that has the value"
 
@@ -51,8 +55,19 @@ def slots_it_may_write(script: bytes) -> frozenset[Slot]:
     return frozenset(slots)
 
 
+def channels_it_surely_uses(script: bytes) -> tuple[set[Channel], set[Channel]]:
+    """Those that its text shows it to read, and to write, in whichever branch."""
+    with deep_recursion():
+        analysis = Analysis(Source.of(script))
+        reads, writes = (
+            {channel for _, channels in _uses(analysis, functions) for channel in channels}
+            for functions in (_READERS, _WRITERS)
+        )
+    return reads, writes
+
+
 def check_channels(analysis: Analysis, surroundings: Surroundings) -> None:
-    reads = dict(_reads(analysis))
+    reads: dict[Call, list[Slot]] = {call: [*each] for call, each in _uses(analysis, _READERS)}
     first_reads: dict[Slot, Call] = {}
     for call, slots in reads.items():
         for slot in slots:
@@ -88,15 +103,15 @@ def check_channels(analysis: Analysis, surroundings: Surroundings) -> None:
             )
 
 
-def _reads(analysis: Analysis) -> Iterator[tuple[Call, list[Slot]]]:
-    """Each live call that reads an input, with the channels that it is sure to read."""
+def _uses(analysis: Analysis, functions: _Functions) -> Iterator[tuple[Call, list[Channel]]]:
+    """Each live call of one of these functions, with the channels that it is sure to be given."""
     for call in analysis.index.branch_of:
-        if isinstance(call, Call) and not call.method and len(call.args) == 2:
+        if isinstance(call, Call) and not call.method and call.args[1:]:
             callee = analysis.values.of(call.args[0])
-            if isinstance(callee, str) and callee in _READERS:
+            if isinstance(callee, str) and callee in functions:
                 channels = (number_of(value) for value, _ in first_arguments(analysis, call))
                 slots = [
-                    (_READERS[callee], int(at)) for at in channels if at and 1 <= at <= CHANNELS
+                    (functions[callee], int(at)) for at in channels if at and 1 <= at <= CHANNELS
                 ]
                 if analysis.reach.status(call) == "live":
                     yield call, slots

@@ -12,6 +12,11 @@ Touch = Literal[1, 2]  # a player can hold two places at once; each is also its 
 
 _SIZE_CHANNELS = {"width": 1, "height": 2}
 _PLACE_CHANNELS = {1: (3, 4), 2: (5, 6)}  # of x and y, by touch
+TOUCHSCREEN = {  # every channel that a monitor sends
+    *(("number", at) for at in _SIZE_CHANNELS.values()),
+    *(("number", at) for place in _PLACE_CHANNELS.values() for at in place),
+    *(("boolean", touch) for touch in _PLACE_CHANNELS),
+}
 
 
 def press(screen: Screen, touch: Touch, x: int, y: int) -> dict[Channel, float]:

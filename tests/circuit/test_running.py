@@ -80,7 +80,7 @@ def test_a_table_sets_nodes_and_properties():
         (["--property", "Gian=1"], "did you mean 'Gain'"),
         (["--trace", "99"], "there is no block 99"),
         (["--trace", "all", "--ticks", "1000000"], "fewer blocks"),
-        (["--touch", "1,1"], "which input"),
+        (["--touch", "1,1"], "no composite input"),
         (["--set", "gain=1"], "--property"),
     ],
 )

@@ -115,9 +115,12 @@ class CircuitRig(Rig):
     def at_channels(self, values: Mapping[touchscreen.Channel, float]) -> dict[Port, Value]:
         if not self._touch_node and values:
             labels = ", ".join(nodes_of_kind(self.circuit, "composite", inputs=True))
+            if not labels:
+                message = f"{self.name} has no composite input, so no touch can reach it"
+                raise StormgenError(message, hint="give it one, for the monitor's touch output")
             raise StormgenError(
                 f"it is not clear which input of {self.name} a touch goes to",
-                hint=f"name one with --touch-node: {labels}" if labels else "it has no composite",
+                hint=f"name one with --touch-node: {labels}",
             )
         return {port_of(self._touch_node or "", *slot): value for slot, value in values.items()}
 
