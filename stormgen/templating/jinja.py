@@ -1,7 +1,7 @@
 """Jinja as templates use it: sandboxed, and with errors that name a file and line."""
 
 import errno
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
@@ -17,6 +17,8 @@ BLOCK_START, BLOCK_END, _COMMENT = "\ud800", "\ud801", "\ud802"
 
 # Jinja's other filters can make a huge value from a small one, as `center(10 ** 9)` does.
 _FILTERS = ("abs", "first", "float", "int", "last", "length", "lower", "max", "min", "sum", "upper")
+_COUNTED = "stormgen_counted"  # the filter that each loop's items pass
+_MOST_STEPS = 100_000  # of all the loops of one file
 
 # What compiling a template, or evaluating its expressions, can raise.
 FAULTS = (
@@ -67,6 +69,23 @@ class Environment(ImmutableSandboxedEnvironment):
         self.globals = {"range": safe_range}
         self.filters = {name: self.filters[name] for name in _FILTERS}
         self.filters["round"] = lambda number, digits=0: round(float(number), digits)
+        self.filters[_COUNTED] = self._counted
+        self._steps = 0
+
+    def parse_counted(self, text: str) -> nodes.Template:
+        """As `parse`, but each loop counts its steps: Jinja's own limit is for one range alone."""
+        tree = self.parse(text)
+        for loop in [*tree.find_all(nodes.For)]:
+            loop.iter = nodes.Filter(loop.iter, _COUNTED, [], [], None, None, lineno=loop.lineno)
+        return tree
+
+    def _counted(self, items: Iterable[Any]) -> Iterator[Any]:
+        for item in items:
+            self._steps += 1
+            if self._steps > _MOST_STEPS:
+                message = f"the loops of this file take over {_MOST_STEPS:,} steps"
+                raise OverflowError(f"{message}\nwrite the loop in Lua")
+            yield item
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         """No method may be called: those of text can pad it to any length."""

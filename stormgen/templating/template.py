@@ -140,7 +140,7 @@ def _literal(value: Any) -> str:
 def _compiled(jinja: str) -> tuple[nodes.Template, CodeType]:
     """Kept, because compiling costs ten times rendering, and scripts share their files."""
     environment = Environment(_literal)
-    tree = environment.parse(jinja)
+    tree = environment.parse_counted(jinja)
     return tree, environment.compile(tree)
 
 

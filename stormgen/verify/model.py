@@ -5,6 +5,7 @@ A reference knows signals by name. Channels and inverted parts are applied here.
 
 from __future__ import annotations
 
+import ast
 import os
 import sys
 import traceback
@@ -14,20 +15,27 @@ from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
 from importlib import import_module
 from pathlib import Path
-from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError, nearest, suggest
-from stormgen.base.files import shown
+from stormgen.base.files import read_bytes, shown
 from stormgen.base.game import Composite
 from stormgen.base.signals import read_signals, write_signals
 from stormgen.base.wiring import Signal
 from stormgen.project.script import Script
+from stormgen.verify.user_code import LARGEST_FILE, LoopCounter
 
 if TYPE_CHECKING:
     from stormgen.templating.manifest import Template
 
-_LINE_LIMIT = 3_000_000  # lines of a project's reference that one call may run
+_MODULE = "stormgen_reference"
+
+
+class Reference(NamedTuple):
+    """A reference's class, and the counter of its file's loops."""
+
+    kind: Any
+    loops: LoopCounter
 
 
 def reference_file(template: Template) -> Path | None:
@@ -39,7 +47,8 @@ def reference_file(template: Template) -> Path | None:
 class Model:
     """One instance of a reference, wired as the script is."""
 
-    def __init__(self, script: Script, template: Template, kind: Any) -> None:
+    def __init__(self, script: Script, template: Template, reference: Reference) -> None:
+        self._loops = reference.loops
         self._template = template
         self._file = reference_file(template)
         self._wiring = script.wiring
@@ -49,12 +58,14 @@ class Model:
         for label, value in script.properties.items():
             if label in params and isinstance(value, float):
                 params[label] = array("f", [value])[0]  # as a property block holds it
+        self._loops.rounds = 0
         with _blaming(template, self._file):
-            self._model = kind(params)
+            self._model = reference.kind(params)
 
     def tick(self, inputs: Composite) -> Composite:
         """The outputs that the script should have after this tick."""
         ins, outs = self._wiring.inputs, self._wiring.outputs
+        self._loops.rounds = 0
         with _blaming(self._template, self._file):
             values = self._model.tick(_invert(ins, read_signals(ins, inputs)))
             if not isinstance(values, Mapping):
@@ -75,8 +86,8 @@ def _negated(value: Any, kind: str) -> Any:
     return not value if kind == "boolean" else -value
 
 
-def load_model(template: Template) -> Any:
-    """The reference's class. A project's file is run afresh, and leaves no bytecode behind."""
+def load_model(template: Template) -> Reference:
+    """A project's file is run afresh, and leaves no bytecode behind."""
     module, colon, name = (template.reference or "").rpartition(":")
     file = reference_file(template)
     lacks_suffix = os.path.isfile(template.folder / f"{module}.py")
@@ -86,26 +97,23 @@ def load_model(template: Template) -> Any:
             template.file.place("reference"),
             'name a file beside template.toml and a class in it: "reference.py:AltitudeHold"',
         )
+    loops = LoopCounter()
     with _blaming(template, file):
         if file:
-            from runpy import run_path
-
-            names = run_path(str(file))
+            tree = ast.parse(read_bytes(file, LARGEST_FILE), str(file))
+            names = loops.run(tree, file, _MODULE, counts_for=True)
         else:
             names = vars(import_module(module))
     if name not in names:
         hint = suggest(name, (key for key, value in names.items() if isinstance(value, type)))
         raise StormgenError(f"{module} has no class {name}", template.file.place("reference"), hint)
-    return names[name]
+    return Reference(names[name], loops)
 
 
 @contextmanager
 def _blaming(template: Template, file: Path | None) -> Iterator[None]:
     """A reference is a user's code, so whatever it raises is a fault at its file and line."""
-    is_counted = file and not sys.gettrace()  # a debugger has the hook
     try:
-        if is_counted:
-            sys.settrace(_line_counter(str(file)))
         with redirect_stdout(sys.stderr):  # its prints must not end up in a script or in JSON
             yield
     except (Exception, SystemExit) as error:
@@ -127,9 +135,6 @@ def _blaming(template: Template, file: Path | None) -> Iterator[None]:
             hint = _missing_key_hint(template, str(error.args[0])) or hint
         message = f"the reference failed: {type(error).__name__}: {error}".removesuffix(": ")
         raise StormgenError(message, place, hint) from error
-    finally:
-        if is_counted:
-            sys.settrace(None)
 
 
 def _missing_key_hint(template: Template, key: str) -> str:
@@ -137,18 +142,3 @@ def _missing_key_hint(template: Template, key: str) -> str:
         return f"the input '{key}' is given only when {template.inputs[key].when}"
     known = {*template.inputs, *template.params}
     return suggest(key, known) if key not in known and nearest(key, known) else ""
-
-
-def _line_counter(file: str) -> Any:
-    """A trace function that stops an endless loop in `file`, at the same point on any machine."""
-    left = _LINE_LIMIT
-
-    def count(frame: FrameType, event: str, argument: object) -> Any:
-        nonlocal left
-        left -= 1
-        if left < 0:
-            message = f"one call ran over {_LINE_LIMIT:,} lines"
-            raise StormgenError(message, hint="look for a loop that never ends")
-        return count
-
-    return lambda frame, *_: count if frame.f_code.co_filename == file else None

@@ -44,12 +44,12 @@ def compare_with_reference(
     template = script.template
     if template is None:
         return None
-    kind = load_model(template) if template.reference else None
+    reference = load_model(template) if template.reference else None
     worst, ticks = 0.0, 0
     for variant, setting in _variants(script, template):
         for label, run in runs.items():
             sandbox = Sandbox(text or script.source, properties=variant.properties)
-            model = Model(variant, template, kind) if kind else None
+            model = Model(variant, template, reference) if reference else None
             for tick, inputs in enumerate(run, 1):
                 actual = sandbox.tick(*inputs)
                 expected = model.tick(inputs) if model else actual
@@ -58,7 +58,7 @@ def compare_with_reference(
                     raise _mismatch(script, f"tick {tick} of {label}{setting}", inputs, *fault)
                 worst = max(worst, error)
             ticks += len(run)
-    return Agreement(ticks, worst, template.tolerance) if kind else None
+    return Agreement(ticks, worst, template.tolerance) if reference else None
 
 
 def _variants(script: Script, template: Template) -> Iterator[tuple[Script, str]]:

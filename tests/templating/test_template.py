@@ -54,6 +54,10 @@ def test_a_loop_knows_its_last_round():
     assert render(text).text.split() == b"x = 0 x = 1".split()
 
 
+def test_a_loop_knows_its_length():
+    assert render("--% for i in [5, 6]\n${i * loop.length}\n--% endfor").text == b"10\n12"
+
+
 def test_expressions_have_arithmetic_filters_and_joined_text():
     text = "${7 % 4} ${2 ** 3} ${(v * 60) | round(1)} ${[v, 2] | max} ${('ch' ~ 1 ~ 'x') | upper}"
     assert render(text, v=0.111).text == b'3 8 6.7 2 "CH1X"'
@@ -82,6 +86,8 @@ def test_raw_lines_keep_their_dollars():
         ("\n${gain.__class__}", 2, "unsafe"),
         ("\n${9 ** (9 ** 9)}", 2, "range"),
         ("\n${'x' * 10 ** 12}", 2, "takes numbers"),
+        ("--% for a in range(900)\n--% for b in range(900)\n--% endfor\n--% endfor", 2, "steps"),
+        ("--% set n = range(900)\n" + "--% for a in n\n" * 3 + "--% endfor\n" * 3, 4, "steps"),
         ("\n${range(1000000000) | sum}", 2, "steps"),
         ("\n--% set text\n--% endif", 2, "on one line"),
         ("\n${'%9000000000d' % 1}", 2, "takes numbers"),

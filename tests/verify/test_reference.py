@@ -98,6 +98,9 @@ def test_an_output_that_the_reference_omits_holds(tmp_path):
         ('inputs["level"]', 'inputs["levle"]', ("reference.py", 7), "did you mean 'level'?"),
         ('inputs["level"]', 'inputs["bank"]', ("reference.py", 7), "only when mode == 'stepped'"),
         ("params = self.params", "while True: level = 1", ("reference.py", 6), "never ends"),
+        ("params = self.params", "while True: pass", ("reference.py", 6), "never ends"),
+        ("params = self.params", "for _ in iter(int, 1): pass", ("reference.py", 6), "never ends"),
+        ("params = self.params", "any(x for x in iter(int, 1))", ("reference.py", 6), "never ends"),
         ("class Scale", "import beside\nclass Scale", ("reference.py", 1), "is one file"),
         ("class Scale", "class Scaler", ("template.toml", 2), "did you mean 'Scaler'?"),
     ],
@@ -106,6 +109,11 @@ def test_a_fault_in_the_reference_is_reported(tmp_path, old, new, place, words):
     error = failure(verify, scale_project(tmp_path, reference=REFERENCE.replace(old, new)))
     assert at(error) == place
     assert words in str(error)
+
+
+def test_the_rounds_of_a_reference_are_counted_for_each_call_alone(tmp_path):
+    busy = REFERENCE.replace("params = self.params", "params, _ = self.params, [0 for _ in L]")
+    assert verify(scale_project(tmp_path, reference=f"L = range(7000)\n{busy}")).ticks == 460
 
 
 def test_a_reference_named_without_its_suffix_is_explained(tmp_path):

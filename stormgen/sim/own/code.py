@@ -7,17 +7,14 @@ import traceback
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError, suggest
 from stormgen.base.files import read_bytes, shown
 from stormgen.project.script import Script
+from stormgen.verify.user_code import LARGEST_FILE, LoopCounter
 
-_LARGEST_FILE = 1_000_000  # bytes
-_MOST_ROUNDS = 3_000_000  # of the file's `while` loops, in one call
 _MODULE = "stormgen_plant"
-_COUNTER = "_stormgen_round"
 _EXAMPLE = 'name a Python file and a class in it: plant = "plant.py:Helicopter"'
 
 
@@ -36,7 +33,7 @@ class PlantFile(NamedTuple):
             raise StormgenError(f"there is no file {shown(path)}", script.plant_place, _EXAMPLE)
         if not (colon and name.strip().isidentifier()):
             raise StormgenError("the plant names no class", script.plant_place, _EXAMPLE)
-        return cls(path, read_bytes(path, _LARGEST_FILE), name.strip(), script.plant_place)
+        return cls(path, read_bytes(path, LARGEST_FILE), name.strip(), script.plant_place)
 
 
 class PlantCode:
@@ -45,15 +42,11 @@ class PlantCode:
     def __init__(self, file: PlantFile, outputs: Collection[str]) -> None:
         self._file = file
         self._outputs = outputs
-        self.rounds = 0  # to be cleared before each call
-        # Dataclasses look their module up by its name.
-        module = sys.modules[_MODULE] = ModuleType(_MODULE)
-        names = vars(module)
-        names |= {"__file__": str(file.path), _COUNTER: self._count_round}
+        self.loops = LoopCounter()
         with self.blamed():
             self._tree = ast.parse(file.text, str(file.path))
-            code = compile(_with_counted_loops(self._tree), str(file.path), "exec")
-            exec(code, names)
+            # Its `for` loops run in every tick of every shot, where counting would cost.
+            names = self.loops.run(self._tree, file.path, _MODULE, counts_for=False)
         self.imports_random = any(map(_imports_random, ast.walk(self._tree)))
 
         classes = {name: value for name, value in names.items() if isinstance(value, type)}
@@ -101,22 +94,6 @@ class PlantCode:
                 hint = "a plant has __init__(self, params), tick(self, outputs) and error(self)"
         place = Place(shown(path), lines[-1]) if lines else self.place(member)
         return StormgenError(f"the plant failed: {cause}", place, hint)
-
-    def _count_round(self) -> bool:
-        self.rounds += 1
-        if self.rounds > _MOST_ROUNDS:
-            message = f"one call went round a loop {_MOST_ROUNDS:,} times"
-            raise StormgenError(message, hint="look for a loop that never ends")
-        return True
-
-
-def _with_counted_loops(tree: ast.Module) -> ast.Module:
-    """Each `while` counts its rounds. Tracing the file would make all of it ten times slower."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.While):
-            count = ast.Call(ast.Name(_COUNTER, ast.Load()), [], [])
-            node.test = ast.copy_location(ast.BoolOp(ast.And(), [count, node.test]), node.test)
-    return ast.fix_missing_locations(tree)
 
 
 def _imports_random(node: ast.AST) -> bool:

@@ -63,7 +63,7 @@ class Instances(Lockstep):
             raise StormgenError(message, code.place("error"), hint) from None
 
     def _begin_call(self, shot: int) -> None:
-        self._code.rounds = 0
+        self._code.loops.rounds = 0
         if self._code.imports_random:  # so that no shot depends on those flown beside it
             random.seed(self._seeds.item(shot))
 

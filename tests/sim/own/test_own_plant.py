@@ -151,7 +151,7 @@ def test_a_shot_that_runs_away_is_lost_and_the_inverted_output_is_named(root):
     ],
 )
 def test_a_fault_is_placed_in_its_file(root, monkeypatch, old, new, line, words):
-    monkeypatch.setattr("stormgen.sim.own.code._MOST_ROUNDS", 1000)
+    monkeypatch.setattr("stormgen.verify.user_code._MOST_ROUNDS", 1000)
     write(root, {"tank.py": TANK.replace(old, new)})
     error = failure(fly_script, "fill", shots=2)
     assert at(error) == ("tank.py", line) and words in str(error)
