@@ -86,7 +86,7 @@ def main() -> None:
     if os.name == "nt":  # left to itself, click would expand values that are no paths too
         from stormgen.cli.windows import expanded
 
-        arguments = expanded(arguments)
+        arguments = expanded(cli, arguments)
     try:
         cli(arguments, prog_name="stormgen")
     finally:

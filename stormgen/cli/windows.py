@@ -8,15 +8,13 @@ from itertools import islice
 
 import click
 
-from stormgen.cli import COMMANDS, cli
 
-
-def expanded(arguments: Sequence[str]) -> list[str]:
+def expanded(group: click.Group, arguments: Sequence[str]) -> list[str]:
     """The command line with ~, %NAME% and wildcards filled in, where the type is `click.Path`."""
-    if not arguments or arguments[0] not in COMMANDS:
-        return [*arguments]
-    name, *rest = arguments
-    return [name, *_expanded_for(cli.get_command(click.Context(cli), name).params, iter(rest))]
+    context = click.Context(group)
+    name, *rest = arguments or [""]
+    command = name in group.list_commands(context) and group.get_command(context, name)
+    return [name, *_expanded_for(command.params, iter(rest))] if command else [*arguments]
 
 
 def _expanded_for(parameters: list[click.Parameter], words: Iterator[str]) -> Iterator[str]:

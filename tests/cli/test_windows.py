@@ -51,7 +51,7 @@ def test_on_windows_paths_are_expanded_and_values_are_not(name):
                 forms = zip(spellings(parameter, typed), spellings(parameter, value), strict=True)
             for before, after in forms:  # in front, where a word too many or few shifts the rest
                 given[1:1], wanted[1:1] = before, after
-        assert expanded(given) == wanted
+        assert expanded(cli, given) == wanted
 
 
 @pytest.mark.parametrize(
@@ -65,34 +65,34 @@ def test_on_windows_paths_are_expanded_and_values_are_not(name):
     ],
 )
 def test_what_a_path_stands_for(typed, wanted):
-    assert expanded(["check", typed, typed]) == ["check", *wanted, *wanted]
+    assert expanded(cli, ["check", typed, typed]) == ["check", *wanted, *wanted]
 
 
 @pytest.mark.parametrize("path", ["*.none", "%UNSET%", "~old.lua", "100%%.lua", "$GAME", "$$", "-"])
 def test_other_signs_in_a_path_stay(path):
-    assert expanded(["minify", path, "-o", path]) == ["minify", path, "-o", path]
+    assert expanded(cli, ["minify", path, "-o", path]) == ["minify", path, "-o", path]
 
 
 def test_the_name_of_a_file_that_exists_stays():
     Path("%GAME%.lua").touch()
-    assert expanded(["check", "%GAME%.lua"]) == ["check", "%GAME%.lua"]
+    assert expanded(cli, ["check", "%GAME%.lua"]) == ["check", "%GAME%.lua"]
 
 
 def test_a_pattern_does_not_choose_which_of_several_files_to_overwrite():
-    assert expanded(["minify", "-o", "*.lua"]) == ["minify", "-o", "*.lua"]
+    assert expanded(cli, ["minify", "-o", "*.lua"]) == ["minify", "-o", "*.lua"]
 
 
 def test_no_file_passes_for_an_option():
     Path("-oa.txt").touch()
-    assert expanded(["minify", "*.txt"]) == ["minify", "./-oa.txt"]
-    assert expanded(["minify", "--", "--set", "a.*"]) == ["minify", "--", "--set", "a.lua"]
+    assert expanded(cli, ["minify", "*.txt"]) == ["minify", "./-oa.txt"]
+    assert expanded(cli, ["minify", "--", "--set", "a.*"]) == ["minify", "--", "--set", "a.lua"]
 
 
 @pytest.mark.parametrize(
     "call", [[], ["--help"], ["bild", "*"], ["build", "-o"], ["libraries", "*"], ["run", "--what"]]
 )
 def test_a_wrong_call_is_left_for_click_to_refuse(call):
-    assert expanded(call) == call
+    assert expanded(cli, call) == call
 
 
 def test_the_command_itself_expands_on_windows_alone(root):
