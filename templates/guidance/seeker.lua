@@ -1,4 +1,4 @@
--- Decides which reading, if any, is this tick's fix of the target.
+-- Decides where this tick's reading of the target's position comes from, if there is one.
 --% if seeker != "coordinates"
 require("contacts")
 --% endif
@@ -6,20 +6,20 @@ require("contacts")
 local Seeker = {}
 
 --% if seeker != "radar"
-local lastFix = Vec3.zero
+local lastReading = Vec3.zero
 
--- A fix that repeats the last is an old one being held. After a second of that, the target is still.
+-- A repeated reading is an old one being held. After a second of that, the target is still.
 local function useCoordinates()
-    local fix = readTarget()
-    local moved = Vec3.sub(fix, lastFix)
-    lastFix = fix
+    local reading = readTarget()
+    local moved = Vec3.sub(reading, lastReading)
+    lastReading = reading
     local fresh = Vec3.dot(moved, moved) > 0 or Tracker.isStale(track)
     --% if coast
-    if fresh and Vec3.dot(fix, fix) > 0 then -- all zeros is no fix
+    if fresh and Vec3.dot(reading, reading) > 0 then -- all zeros is no reading
     --% else
     if fresh then
     --% endif
-        Tracker.correct(track, fix)
+        Tracker.correct(track, reading)
     end
 end
 --% endif

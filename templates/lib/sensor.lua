@@ -1,4 +1,4 @@
--- The physics sensor's attitude, mended.
+-- The physics sensor's attitude, corrected for the game's NaN.
 --
 -- Facing due east or west with the wings level, the angle about y is a quarter turn, and the game
 -- often gives NaN for it. The other two angles then turn about one axis, and may be mere rounding.
@@ -8,7 +8,7 @@ require("angle")
 Sensor = {}
 
 local LOCKED = 0.001 -- the cosine of an angle about y that counts as a quarter turn
-local MOST_DISAGREEMENT = 0.002 -- between two sound measures of the nose's height
+local MOST_DISAGREEMENT = 0.002 -- between two correct measures of the nose's height
 
 ---The Euler angle about y, or in place of NaN a quarter turn. Right for an upright vehicle.
 ---@param aboutY number channel 5
@@ -21,7 +21,7 @@ function Sensor.aboutY(aboutY, eastward)
     return aboutY
 end
 
----Euler angles that are sound at every heading, for `Euler.toLocal` or `Quat.fromEuler`.
+---Euler angles that are correct at every heading, for `Euler.toLocal` or `Quat.fromEuler`.
 ---@param angles Vector channels 4 to 6
 ---@param compass number channel 17
 ---@param tilt number channel 15, or 0 to go by the angles alone
@@ -37,7 +37,7 @@ function Sensor.angles(angles, compass, tilt)
     return Vec3.new(angles.x, upsideDown and -aboutY or aboutY, angles.z)
 end
 
----The sound Euler angles of a physics sensor whose composite is the script's input.
+---The corrected Euler angles of a physics sensor whose composite is the script's input.
 ---@return Vector radians
 function Sensor.readAngles()
     return Sensor.angles(Vec3.read(4), input.getNumber(17), input.getNumber(15))

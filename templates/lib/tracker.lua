@@ -1,7 +1,7 @@
--- Follows a target through fixes that may be noisy, irregular or missing.
+-- Follows a target from readings of its position, which may be noisy, irregular or missing.
 --
--- Call `Tracker.predict` on every tick, and then `Tracker.correct` if there is a fix. Lengths are in
--- metres and time is in ticks. How far to trust a fix is learned from the fixes themselves.
+-- Call `Tracker.predict` on every tick, and then `Tracker.correct` if there is a reading. Lengths are
+-- in metres and time is in ticks. It learns from the readings how far it can trust them.
 require("vec3")
 require("scalar")
 
@@ -12,31 +12,31 @@ local ROUNDING_SQUARED = 1e-4 -- a 32-bit coordinate at the edge of the map is g
 local SWING_LEARNING = 0.015 -- slow enough to take the mean of a whole weave
 local FAINT_SQUARED = 5e-7 -- an acceleration much under 2.5 m/s^2 says nothing of a swing
 
----The bandwidth, in radians a tick, is how quickly a track follows its fixes. A surprise is how far
----a fix lies from the track. Each gain is in units of a power of the bandwidth.
+---The bandwidth, in radians a tick, is how quickly a track follows its readings. A surprise is how
+---far a reading lies from the track. Each gain is in units of a power of the bandwidth.
 ---@class TrackTuning
 ---@field narrowest number the least bandwidth
 ---@field widest number the most, at which a track starts
----@field narrowing number what is left of the bandwidth after a fix that shows no lag
+---@field narrowing number what is left of the bandwidth after a reading that shows no lag
 ---@field settling number? and what is taken from that, for each unit of the bandwidth
----@field pastShare number what is left of past surprises after a fix
+---@field pastShare number what is left of past surprises after a reading
 ---@field newWeight number the larger these two are, the more slowly the bandwidth changes
 ---@field pastWeight number
----@field mostWeight number of one fix: the bandwidth times the ticks that it was awaited
+---@field mostWeight number of one reading: the bandwidth times the ticks that it was awaited
 ---@field velocityGain number
 ---@field accelerationGain number
 ---@field jerkGain number? with it, the acceleration is taken to swing like a pendulum
----@field jump number? metres: a fix further than this from the track is of another target
+---@field jump number? metres: a reading further than this from the track is of another target
 
----For a radar, whose fixes come on nearly every tick and are metres off. The track is a curve
+---For a radar, whose readings come on nearly every tick and are metres off. The track is a curve
 ---fitted to ever more of them.
 ---@type TrackTuning
 Tracker.SMOOTH = {
     narrowest = 0.002,
     widest = 0.07, -- with more, the noise of a first, long-held sample is taken for motion
     narrowing = 1,
-    settling = 1 / 8, -- so that the bandwidth falls as 8 over the number of fixes
-    pastShare = 0.99, -- a memory of a hundred fixes, to notice a lag that is far under the noise
+    settling = 1 / 8, -- so that the bandwidth falls as 8 over the number of readings
+    pastShare = 0.99, -- a memory of a hundred readings, to notice a lag that is far under the noise
     newWeight = 50,
     pastWeight = 1,
     mostWeight = 0.1,
@@ -44,17 +44,17 @@ Tracker.SMOOTH = {
     accelerationGain = 1,
 }
 
----For close fixes of a target that may weave. It is damped less than a steady Kalman filter, which
----passes a weave with less lag for the same noise.
+---For exact readings of a target that may weave. It is damped less than a steady Kalman filter,
+---which passes a weave with less lag for the same noise.
 ---@type TrackTuning
 Tracker.AGILE = {
     narrowest = 0.006, -- any less, and a target that starts to turn is noticed too late
-    widest = 0.06, -- enough for a new track to settle between two losses of the fix
+    widest = 0.06, -- enough for a new track to settle between two losses of the reading
     narrowing = 0.997,
-    pastShare = 0.8, -- a memory of five fixes
-    newWeight = 18, -- a fix changes the band by 6% at most
+    pastShare = 0.8, -- a memory of five readings
+    newWeight = 18, -- a reading changes the band by 6% at most
     pastWeight = 4,
-    mostWeight = 0.3, -- with more, the track would overshoot a fix
+    mostWeight = 0.3, -- with more, the track would overshoot a reading
     velocityGain = 7,
     accelerationGain = 6,
     jerkGain = 3,
@@ -63,15 +63,15 @@ Tracker.AGILE = {
 
 ---A track with no target yet.
 ---@param tuning TrackTuning `Tracker.SMOOTH` or `Tracker.AGILE`
----@param patience number the ticks without a fix after which the track is stale
+---@param patience number the ticks without a reading after which the track is stale
 ---@return Track
 function Tracker.new(tuning, patience)
     ---@class Track
     local track = {
         tuning = tuning,
         patience = patience,
-        found = false, -- whether it has ever had a fix
-        age = patience, -- ticks since the last fix
+        found = false, -- whether it has ever had a reading
+        age = patience, -- ticks since the last reading
         position = Vec3.zero,
         velocity = Vec3.zero, -- metres a tick
         acceleration = Vec3.zero,
@@ -79,12 +79,12 @@ function Tracker.new(tuning, patience)
         pastSurprise = Vec3.zero, -- a fading sum
         swing = 0, -- the square of the rate, in radians a tick, at which the acceleration swings
         bandwidth = tuning.widest,
-        widest = tuning.widest, -- less, once fixes have come late
+        widest = tuning.widest, -- less, once readings have come late
     }
     return track
 end
 
----Whether the track has had no fix for longer than its patience. The next fix starts it again.
+---Whether the track has had no reading for longer than its patience. The next one starts it again.
 ---@param track Track
 ---@return boolean
 function Tracker.isStale(track)
@@ -127,17 +127,17 @@ local function adaptSwing(track, surprise, jerkGain, rate)
     track.swing = Scalar.clamp(track.swing - jerkGain * along * SWING_LEARNING, 0, rate ^ 2)
 end
 
----Takes in this tick's fix.
+---Takes in this tick's reading.
 ---@param track Track
----@param fix Vector
-function Tracker.correct(track, fix)
+---@param reading Vector
+function Tracker.correct(track, reading)
     local tuning = track.tuning
-    local surprise = Vec3.sub(fix, track.position)
+    local surprise = Vec3.sub(reading, track.position)
     local squared = Vec3.dot(surprise, surprise)
     if Tracker.isStale(track) or tuning.jump and squared > tuning.jump ^ 2 then
-        -- The first fix, one after a long gap, or one of another target: start again.
+        -- The first reading, one after a long gap, or one of another target: start again.
         track.found = true
-        track.position = fix
+        track.position = reading
         track.velocity = Vec3.zero
         track.acceleration = Vec3.zero
         track.jerk = Vec3.zero
@@ -145,7 +145,7 @@ function Tracker.correct(track, fix)
     else
         adaptBandwidth(track, surprise, squared)
 
-        -- A fix counts for as many ticks as it was awaited.
+        -- A reading counts for as many ticks as it was awaited.
         local rate = math.min(track.bandwidth, tuning.mostWeight / track.age)
         local weight = rate * track.age
         track.position = Vec3.addScaled(track.position, surprise, POSITION_GAIN * weight)
@@ -158,20 +158,20 @@ function Tracker.correct(track, fix)
     track.age = 0
 end
 
----Takes in a fix of where the target was some ticks ago.
+---Takes in a reading of where the target was some ticks ago.
 ---@param track Track
----@param fix Vector
+---@param reading Vector
 ---@param ticks number
-function Tracker.correctLate(track, fix, ticks)
+function Tracker.correctLate(track, reading, ticks)
     track.widest = math.min(track.widest, 1 / ticks) -- a loop quicker than its delay would swing
-    Tracker.correct(track, Vec3.addScaled(fix, track.velocity, ticks))
+    Tracker.correct(track, Vec3.addScaled(reading, track.velocity, ticks))
 end
 
----Takes the first fix from another source. Its offset from the last source is not a motion.
+---Takes the first reading from another source. Its offset from the last source is not a motion.
 ---@param track Track
----@param fix Vector
-function Tracker.rebase(track, fix)
-    track.position = fix
+---@param reading Vector
+function Tracker.rebase(track, reading)
+    track.position = reading
     track.age = 0
     track.bandwidth = track.widest / 2 -- the motion is known, and the new source's noise is not
 end

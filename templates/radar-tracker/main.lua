@@ -62,7 +62,7 @@ local function findTarget(pose)
     return best, bestChannel, bestIsNew
 end
 
--- All zeros without a target, which `aim` and `guidance` take as no fix.
+-- All zeros without a target, which `aim` and `guidance` take as no target.
 local function writeTrack()
     local found = not Tracker.isStale(track)
     local position = found and track.position or Vec3.zero

@@ -171,7 +171,7 @@ def test_size(name, settings, most):
         ({"seeker": "radar"}, ["Radar", "getBool"]),
         ({"seeker": "handover"}, ["rebase", "onRadar"]),
         ({"tracking_filter": True}, ["Tracker"]),
-        ({"coast": True}, ["all zeros is no fix", "track.found"]),
+        ({"coast": True}, ["all zeros is no reading", "track.found"]),
         ({"cruise": True}, ["isCruising"]),
         ({"roll_damping": True}, ["dampRoll"]),
         ({"fuze": True}, ["isPassing", "setBool"]),
