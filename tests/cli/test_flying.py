@@ -20,8 +20,7 @@ from tests.sim.rockets import BACKWARD, ROCKET
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = "".join(
-    (DOCS / page).read_text("utf-8")
-    for page in ("sim.md", "rockets.md", "aim.md", "radar-tracker.md")
+    (DOCS / page).read_text("utf-8") for page in ("sim.md", "sim-settings.md", "rockets.md")
 )
 PROJECT = """\
 [scripts.weak]

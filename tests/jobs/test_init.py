@@ -28,7 +28,7 @@ def test_a_new_project_passes_as_the_manual_says_until_a_script_grows():
     stormgen("init")
     commit()
     assert as_json("check", "--strict")["findings"] == []
-    for page in ("check.md", "ci.md"):
+    for page in ("check.md", "game-errors.md", "size.md", "ci.md"):
         text = (DOCS / page).read_text("utf-8")
         for command in re.findall(r"^stormgen ((?:check|size|where) .*)", text, re.M):
             stormgen(*command.replace("interceptor", "altimeter").split())  # which is quicker
