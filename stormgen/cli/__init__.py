@@ -52,8 +52,11 @@ class _Root(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        from stormgen.base.effort import search_watcher
         from stormgen.base.errors import StormgenError
+        from stormgen.cli.progress import show_search
 
+        token = search_watcher.set(show_search)
         try:
             return super().invoke(ctx)
         except StormgenError as error:
@@ -62,6 +65,8 @@ class _Root(click.Group):
             if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and not error.filename):
                 raise BrokenPipeError(errno.EPIPE, "closed pipe") from None  # Windows says EINVAL
             fault = error  # such as a full disk, or a deleted folder
+        finally:
+            search_watcher.reset(token)
         click.echo(f"error: {fault}", err=True)
         raise click.exceptions.Exit(1)
 

@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from stormgen.base.errors import StormgenError, counted
-from stormgen.cli.options import block_options, copy_and_say, output_option, saved_file, set_option
+from stormgen.cli.options import (
+    block_options,
+    build_options,
+    copy_and_say,
+    output_option,
+    saved_file,
+    set_option,
+)
 from stormgen.cli.progress import ShowProgress
 
 if TYPE_CHECKING:
@@ -25,6 +32,7 @@ _FEW = 10  # of more scripts, only those whose output changes are reported one b
 @click.command("build")
 @click.argument("names", nargs=-1, type=click.Path(readable=False), metavar="[NAME|FILE|FOLDER]...")
 @set_option
+@build_options
 @output_option("Write here instead of out/NAME.lua. Give - for standard output.")
 @click.option(
     "--readable",
@@ -43,6 +51,7 @@ _FEW = 10  # of more scripts, only those whose output changes are reported one b
 def command(
     names: tuple[str, ...],
     overrides: dict[str, Any],
+    options: dict[str, Any],
     output: str | None,
     readable: bool,
     watch: bool,
@@ -58,7 +67,7 @@ def command(
     from stormgen.jobs.builder import Builder
     from stormgen.project.project import find_root
 
-    builder = Builder(overrides, output, readable, ShowProgress("building"))
+    builder = Builder(overrides, output, readable, ShowProgress("building"), options)
     run = _Run(names, builder, **destinations)
     if (run.block or run.several or game) and not run.into:
         raise click.UsageError("--block, --all and --game need --into FILE.xml")

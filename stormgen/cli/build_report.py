@@ -7,17 +7,17 @@ import click
 from stormgen.base.files import shown
 from stormgen.cli.tables import wiring_tables
 from stormgen.jobs.build import Built
+from stormgen.jobs.minify import build_notes
 
 
 def print_warnings(built: Built) -> None:
-    """Settings without effect, and the warnings of the lint and the verifier, on standard error."""
-    for note in built.script.notes:
+    """The notes, and the warnings of the lint and the verifier, on standard error."""
+    for note in (*built.script.notes, *build_notes(built.script, built.minified)):
         click.echo(f"note: {built.script.name}: {note}", err=True)
     for finding in built.warnings:
         click.echo(str(finding), err=True)
-    for rule, warning in built.minified.warnings.items():
-        if built.script.severities.get(rule) != "off":
-            click.echo(f"warning: {built.script.name}: {warning}", err=True)
+    for warning in built.minified.warnings_under(built.script.severities).values():
+        click.echo(f"warning: {built.script.name}: {warning}", err=True)
 
 
 def report(built: Built, path: Path | None, earlier: Built | None) -> str:

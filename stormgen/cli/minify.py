@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from stormgen.base.errors import StormgenError, counted
-from stormgen.cli.options import copy_and_say, output_option, set_option_for
+from stormgen.cli.options import build_options, copy_and_say, output_option, set_option_for
 
 if TYPE_CHECKING:
     from stormgen.jobs.minify import Shortened
@@ -26,9 +26,14 @@ _NO_INPUT = "name a Lua file or a folder, or pipe a script in"
     dir_okay=True,
 )
 @set_option_for('Fill the placeholder "$$KEY" in the Lua.')
+@build_options
 @click.option("--copy", is_flag=True, help="Also put the script on the clipboard.")
 def command(
-    names: tuple[str, ...], output: str | None, overrides: dict[str, Any], copy: bool
+    names: tuple[str, ...],
+    output: str | None,
+    overrides: dict[str, Any],
+    options: dict[str, Any],
+    copy: bool,
 ) -> None:
     """Join FILE with the files that it requires, optimize it, and verify the result.
 
@@ -41,14 +46,17 @@ def command(
         raise click.UsageError(_NO_INPUT)
     name, *more = names or ["-"]
     if not (more or os.path.isdir(name) or is_pattern(name)):
-        _minify_one(name, None if output in (None, "-") else Path(str(output)), overrides, copy)
+        path = None if output in (None, "-") else Path(str(output))
+        _minify_one(name, path, overrides, options, copy)
     elif copy or output == "-" or "-" in names or str(output).lower().endswith(".lua"):
         raise click.UsageError("--copy, - and -o FILE.lua take one script: give -o a folder")
     else:
-        _minify_several(names, Path(output) if output else None, overrides)
+        _minify_several(names, Path(output) if output else None, overrides, options)
 
 
-def _minify_one(name: str, output: Path | None, overrides: dict[str, Any], copy: bool) -> None:
+def _minify_one(
+    name: str, output: Path | None, overrides: dict[str, Any], options: dict[str, Any], copy: bool
+) -> None:
     from stormgen.base.source import SOURCE_LIMIT
     from stormgen.jobs.minify import load_file, load_piped, shorten
 
@@ -60,6 +68,7 @@ def _minify_one(name: str, output: Path | None, overrides: dict[str, Any], copy:
         script = load_piped(content, overrides)
     else:
         script = load_file(Path(name), overrides)
+    script = script.using(**options)
     if output:
         from stormgen.jobs.overwriting import require_replaceable
 
@@ -70,12 +79,14 @@ def _minify_one(name: str, output: Path | None, overrides: dict[str, Any], copy:
         copy_and_say(shortened.minified.text)
 
 
-def _minify_several(names: tuple[str, ...], output: Path | None, overrides: dict[str, Any]) -> None:
+def _minify_several(
+    names: tuple[str, ...], output: Path | None, overrides: dict[str, Any], options: dict[str, Any]
+) -> None:
     from stormgen.cli.progress import ShowProgress
     from stormgen.jobs.minify_folder import minify_all
 
     failures = 0
-    for result in minify_all(names, output, overrides, ShowProgress("minifying")):
+    for result in minify_all(names, output, overrides, ShowProgress("minifying"), options):
         try:
             if isinstance(result, StormgenError):
                 raise result
@@ -91,12 +102,12 @@ def _deliver(script: Script, shortened: Shortened, output: Path | None) -> None:
     """Warn, write the script if it fits, and say how large it is."""
     from stormgen.base.files import shown, write_atomically
     from stormgen.base.game import SCRIPT_LIMIT
-    from stormgen.jobs.minify import require_fit
+    from stormgen.jobs.minify import build_notes, require_fit
 
     source, (minified, warnings) = script.source, shortened
     for finding in warnings:
         click.echo(str(finding), err=True)
-    for message in minified.warnings.values():
+    for message in minified.warnings_under(script.severities).values():
         click.echo(f"warning: {message}", err=True)
     if minified.unfinished:
         click.echo(
@@ -108,6 +119,8 @@ def _deliver(script: Script, shortened: Shortened, output: Path | None) -> None:
     if not minified.text:
         click.echo("warning: the result is empty: the game runs only onTick and onDraw", err=True)
     require_fit(minified, source)
+    for note in build_notes(script, minified):
+        click.echo(f"note: {script.name}: {note}", err=True)
 
     content = minified.text.encode("ascii")
     if output:

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+
+from stormgen.base.effort import EFFORTS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -63,6 +66,25 @@ def set_option_for(help: str) -> Callable[[_Command], _Command]:
 set_option: Callable[[Any], Any] = set_option_for(
     "Change a parameter (law=pursuit) or a signal (outputs.yaw=2, outputs.yaw.inverted=true)."
 )
+
+
+def _gather(context: click.Context, option: click.Parameter, value: object) -> None:
+    context.params.setdefault("options", {})[option.name] = value
+
+
+def build_options(command: _Command) -> _Command:
+    """`--effort` and `--keep-lines`, gathered in `options` as the keywords of `Script.using`."""
+    gathered = partial(click.option, default=None, expose_value=False, callback=_gather)
+    effort = gathered(
+        "--effort",
+        type=click.Choice(EFFORTS, case_sensitive=False),
+        help="max searches for a smaller result, for up to half a minute a script.",
+    )
+    keep_lines = gathered(
+        "--keep-lines/--no-keep-lines",
+        help="Keep a line for each source line, so that an error in the game leads to it.",
+    )
+    return effort(keep_lines(command))
 
 
 def _lua_output(context: click.Context, option: click.Parameter, name: str | None) -> str | None:

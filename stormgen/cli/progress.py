@@ -1,13 +1,30 @@
-"""Showing how far a long run over many scripts has come."""
+"""Showing how far a long run has come."""
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
 
 _LOG_INTERVAL = 5  # seconds between lines, where standard error is a file or a pipe
+_SEARCH_STEPS = 1000
+
+
+@contextmanager
+def show_search(name: str) -> Iterator[Callable[[float], None]]:
+    """A `base.effort.search_watcher`: a bar on standard error, if that is a console."""
+    from stormgen.cli.flying import progress_bar
+
+    shown = 0
+    with progress_bar(f"searching for a smaller {name}", _SEARCH_STEPS) as advance:
+
+        def show(share: float) -> None:
+            nonlocal shown
+            before, shown = shown, round(share * _SEARCH_STEPS)
+            advance(shown - before)
+
+        yield show
 
 
 class ShowProgress:

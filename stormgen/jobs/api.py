@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from stormgen.base.effort import Effort
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.jobs.build import Built, build_script
 from stormgen.jobs.minify import load_file, minify_script
@@ -17,7 +18,7 @@ from stormgen.project.project import load_script
 from stormgen.project.script import Script
 from stormgen.sandbox import Sandbox
 from stormgen.sandbox.controller import Controller
-from stormgen.verify.minify import Minified, minify_source
+from stormgen.verify.minify import Minified
 
 if TYPE_CHECKING:
     from stormgen.jobs.export import Exported
@@ -26,16 +27,25 @@ if TYPE_CHECKING:
 
 
 def minify_file(
-    path: str | os.PathLike[str], overrides: Mapping[str, Any] | None = None
+    path: str | os.PathLike[str],
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    effort: Effort | None = None,
+    keep_lines: bool | None = None,
 ) -> Minified:
-    """A Lua file with all that it requires, optimized and verified, whatever its size."""
-    return minify_script(load_file(Path(path), overrides or {}))
+    """A Lua file with all that it requires, optimized and verified, whatever its size.
+
+    `effort` and `keep_lines` take the place of its project's settings.
+    """
+    return minify_script(load_file(Path(path), overrides or {}).using(effort, keep_lines))
 
 
-def minify_text(lua: str | bytes) -> Minified:
+def minify_text(
+    lua: str | bytes, *, effort: Effort = "default", keep_lines: bool = False
+) -> Minified:
     """A whole Lua program, optimized and verified, whatever its size."""
     content = lua.encode("utf-8", "surrogateescape") if isinstance(lua, str) else lua
-    return minify_source(load_text(content))
+    return minify_script(Script("script", load_text(content)).using(effort, keep_lines))
 
 
 def spawn(

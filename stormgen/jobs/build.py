@@ -8,8 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stormgen.base.effort import Effort
 from stormgen.base.errors import StormgenError
 from stormgen.base.game import Composite
+from stormgen.jobs.as_built import as_in_output
 from stormgen.jobs.incremental import Progress, begin_slow_work, remembered, run_jobs
 from stormgen.jobs.minify import minify_script, require_fit
 from stormgen.lint import Finding, lint_script, require_clean
@@ -67,23 +69,24 @@ def load_target(target: Target, overrides: Mapping[str, Any] | None = None) -> S
 
 
 def build_script(
-    script: Script | str | os.PathLike[str], *, lint: bool = True, fit: bool = True
+    script: Script | str | os.PathLike[str],
+    *,
+    lint: bool = True,
+    fit: bool = True,
+    effort: Effort | None = None,
+    keep_lines: bool | None = None,
 ) -> Built:
     """Lint, verify and minify a script. It writes nothing, and raises StormgenError on a fault.
 
     With `lint` off, lint errors pass. With `fit` off, so does a script over its budget.
+    `effort` and `keep_lines` take the place of the script's settings.
     """
     if not isinstance(script, Script):
         script = load_script(script)
+    script = script.using(effort, keep_lines)
     findings = lint_findings(script) if lint else []
     require_clean(findings)
-    if not (script.template or script.plant):
-        verified = _Verified(minified_alone(script))
-    elif script.plant_file or _has_own_reference(script):
-        begin_slow_work()
-        verified = _verify(script)
-    else:
-        verified = remembered(_Verified, partial(_verify, script), script.digest)
+    script, verified = as_in_output(script, _verified, lambda each: each.minified.text)
     if fit:
         require_fit(verified.minified, script.source, script.budget, script.name)
     return Built(script, *verified, tuple(findings))
@@ -108,7 +111,21 @@ def lint_findings(script: Script) -> list[Finding]:
 
 def minified_alone(script: Script) -> Minified:
     """The script minified and verified, without its plant and its reference."""
-    return remembered(Minified, partial(minify_script, script), script.digest)
+    return remembered(Minified, partial(minify_script, script), script.build_key)
+
+
+def minified_as_built(script: Script) -> tuple[Script, Minified]:
+    """`minified_alone` for a script from `Project.as_built`, with the options that it took."""
+    return as_in_output(script, minified_alone, lambda minified: minified.text)
+
+
+def _verified(script: Script) -> _Verified:
+    if not (script.template or script.plant):
+        return _Verified(minified_alone(script))
+    if script.plant_file or _has_own_reference(script):
+        begin_slow_work()
+        return _verify(script)
+    return remembered(_Verified, partial(_verify, script), script.build_key)
 
 
 def _built(script: Script, fit: bool) -> Built | StormgenError:
@@ -129,7 +146,9 @@ def _verify(script: Script) -> _Verified:
     runs = verification_runs(script)
     minify = partial(minify_script, script, [*runs.values()])
     # The digest decides a built-in plant's flights, but not those of a player's own.
-    minified = remembered(Minified, minify, script.digest, runs if script.plant_file else [*runs])
+    minified = remembered(
+        Minified, minify, script.build_key, runs if script.plant_file else [*runs]
+    )
     try:
         agreement = compare_with_reference(script, runs, minified.text)
     except ScriptError:

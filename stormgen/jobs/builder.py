@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -41,6 +41,7 @@ class Builder:
     output: str | None  # in place of out/NAME.lua; "-" is standard output
     readable: bool
     progress: Progress | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)  # those of `Script.using`
     passing: list[Built] = field(default_factory=list)  # those of the last run, changed or not
     failing: list[str] = field(default_factory=list)  # the names of the others
     _results: dict[str, Built] = field(default_factory=dict)  # each script's last good one
@@ -53,7 +54,7 @@ class Builder:
 
         One that fails keeps its old output. `used` is told what was read and written.
         """
-        loaders = [partial(load_target, target) for target in targets]
+        loaders = [partial(self._load, target) for target in targets]
         loaded = dict(zip(targets, load_with_overrides(loaders, self.overrides), strict=True))
         scripts = {target: each for target, each in loaded.items() if isinstance(each, Script)}
         paths = {target: self._path(target, script) for target, script in scripts.items()}
@@ -90,6 +91,17 @@ class Builder:
         return StormgenError(
             f"{len(self.failing)} of {total} failed, and were not written:{listed}"
         )
+
+    def _load(self, target: Target, overrides: Mapping[str, Any]) -> Script:
+        script = load_target(target, overrides)
+        used = script.using(**self.options)
+        has_less = script.keep_lines > used.keep_lines or (
+            script.effort == "max" != used.effort and not used.keep_lines
+        )
+        if has_less and not self.output:
+            note = "stormgen.toml asks for another build, so `check` will call this one stale"
+            return replace(used, notes=(*used.notes, note))
+        return used
 
     def _path(self, target: Target, script: Script) -> Path | None:
         if self.output:
@@ -135,4 +147,4 @@ def _state(loaded: Script | StormgenError) -> object:
     for path in dependencies(loaded):
         with suppress(OSError):  # the build says what is missing
             saved.append(path.stat().st_mtime_ns)
-    return loaded.digest, loaded.budget, loaded.into, saved
+    return loaded.build_key, loaded.into, saved

@@ -4,10 +4,12 @@ Each slow step of a job goes through `remembered`. `run_jobs` tries every job on
 and starts worker processes only for those that come to a step which is not in it.
 """
 
+import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -23,10 +25,16 @@ Progress = Callable[[int, int], AbstractContextManager[object]]
 _RESULT, _FAULT = b"R", b"F"  # the first byte of what is stored
 
 _cache_only = ContextVar("cache_only", default=False)
+_search_must_wait = ContextVar("search_must_wait", default=False)
+_most_workers: ContextVar[int | None] = ContextVar("most_workers", default=None)
 
 
-class _NotCachedError(Exception):
-    """A job that was tried on the cache alone has come to slow work."""
+class _PostponedError(Exception):
+    """A job has come to work that it may not do yet."""
+
+
+class PassingError(StormgenError):
+    """A fault of the moment, which the cache does not keep."""
 
 
 class _Fault(NamedTuple):
@@ -77,7 +85,8 @@ def remembered(kind: type[_T], compute: Callable[[], _T], *inputs: object) -> _T
     try:
         result = compute()
     except StormgenError as error:
-        keep(_FAULT, _Fault.of(error))
+        if not isinstance(error, PassingError):
+            keep(_FAULT, _Fault.of(error))
         raise
     keep(_RESULT, result)
     return result
@@ -86,7 +95,14 @@ def remembered(kind: type[_T], compute: Callable[[], _T], *inputs: object) -> _T
 def begin_slow_work() -> None:
     """Say that a slow step follows, so that `run_jobs` gives the whole job to a worker."""
     if _cache_only.get():
-        raise _NotCachedError
+        raise _PostponedError
+
+
+def begin_search() -> int | None:
+    """Say that a deeper search follows, and learn how many processes it may use; None for all."""
+    if _search_must_wait.get():
+        raise _PostponedError
+    return _most_workers.get()
 
 
 def run_jobs(
@@ -95,25 +111,62 @@ def run_jobs(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Iterator[_T]:
-    """As `map`, for a function that changes nothing: it may be started twice on a job."""
-    results: dict[int, Any] = {}
-    token = _cache_only.set(True)
-    try:
+    """As `map`, for a function that changes nothing: it may be started again on a job."""
+    results: dict[int, _T] = {}
+    with _setting(_cache_only, True):
         for index, job in enumerate(jobs if len(jobs) > 1 else ()):
-            with suppress(_NotCachedError):
+            with suppress(_PostponedError):
                 results[index] = function(job)
-    finally:
-        _cache_only.reset(token)
 
-    slow = [job for index, job in enumerate(jobs) if index not in results]
-    computed: Iterator[_T] = map(function, slow)
-    if len(slow) > 1:
-        from stormgen.base.workers import parallel_map
-
-        computed = parallel_map(function, slow, workers)
+    slow = {index: job for index, job in enumerate(jobs) if index not in results}
+    computed = _computed(function, slow, workers)
     for index in range(len(jobs)):
-        if index not in results:
+        while index not in results:
             with progress(len(results), len(jobs)) if progress else nullcontext():
-                results[index] = next(computed)
+                results.update([next(computed)])
         yield results[index]
     next(computed, None)  # lets the workers end
+
+
+def _computed(
+    function: Callable[[_Job], _T], jobs: dict[int, _Job], workers: int | None
+) -> Iterator[tuple[int, _T]]:
+    """Each job's result with its number. Those that come to a search in a worker wait until last.
+
+    Then a few are done here in turn, each on all cores. Many are shared out again, a core to each.
+    """
+    for is_last in (False, True):
+        attempt = partial(_attempt, function, workers, None if is_last else os.getpid())
+        outcomes: Iterator[tuple[_T] | None] = map(attempt, jobs.values())
+        if len(jobs) > 1:
+            from stormgen.base.workers import parallel_map
+
+            outcomes = parallel_map(attempt, [*jobs.values()], workers)
+        waiting = {}
+        for (index, job), outcome in zip(jobs.items(), outcomes, strict=True):
+            if outcome:
+                yield index, outcome[0]
+            else:
+                waiting[index] = job
+        jobs = waiting
+
+
+def _attempt(
+    function: Callable[[_Job], _T], workers: int | None, only_searcher: int | None, job: _Job
+) -> tuple[_T] | None:
+    """None if the job needs a search, and `only_searcher` is the id of another process."""
+    must_wait = only_searcher not in (None, os.getpid())
+    with _setting(_search_must_wait, must_wait), _setting(_most_workers, workers):
+        try:
+            return (function(job),)
+        except _PostponedError:
+            return None
+
+
+@contextmanager
+def _setting(variable: ContextVar[_T], value: _T) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)

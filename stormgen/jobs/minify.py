@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stormgen.base.effort import MOST_SEARCH_GAIN
 from stormgen.base.errors import StormgenError, counted
 from stormgen.base.game import SCRIPT_LIMIT, Composite
 from stormgen.base.source import Source
+from stormgen.jobs.searching import JobSearcher
 from stormgen.linker.require import load_source, needs_settings
 from stormgen.linker.text import read_source
 from stormgen.lint import Finding, lint_source
@@ -53,13 +55,21 @@ def load_piped(content: bytes, params: Mapping[str, Any]) -> Script:
         library_paths=project.library_paths,
         params=params,
     )
-    return Script(STANDARD_INPUT, source, params=params, severities=project.severities)
+    script = Script(STANDARD_INPUT, source, params=params, severities=project.severities)
+    return script.using(project.effort, project.keep_lines)
 
 
 def minify_script(script: Script, runs: Sequence[Sequence[Composite]] = ()) -> Minified:
-    """`minify_source`, with the script's properties and severities."""
+    """`minify_source`, with the script's settings."""
     return minify_source(
-        script.source, properties=script.properties, runs=runs, severities=script.severities
+        script.source,
+        properties=script.properties,
+        runs=runs,
+        severities=script.severities,
+        effort=script.effort,
+        budget=script.budget,
+        keep_lines=script.keep_lines,
+        searcher=JobSearcher(script.name),
     )
 
 
@@ -68,6 +78,23 @@ def shorten(script: Script) -> Shortened:
     minified = minify_script(script)
     findings = lint_source(script.source, script.properties, severities=script.severities)
     return Shortened(minified, [finding.as_warning() for finding in findings])
+
+
+def build_notes(script: Script, minified: Minified) -> list[str]:
+    """What to tell the user if the result's lines are kept, or if the deeper search has run."""
+    if minified.keeps_lines:
+        how = "`stormgen where` leads from a line in the game to one of the source"
+        if minified.optimized.is_aligned:
+            how = f"line N in the game is line N of {script.source.place(0).file}"
+        idle = ["the deeper search is left out, as it would merge lines"]
+        return [f"its lines are kept: {how}", *(idle if script.effort == "max" else ())]
+    if (before := minified.size_before_search) is None:
+        return []
+    saved = f"saved {counted(before - len(minified.text), 'character')}"
+    if script.effort == "max":
+        return [f"the deeper search (--effort max) {saved}"]
+    over = _overshoot(before, script.budget)
+    return [f"it was {over}, so the deeper search (--effort max) ran, and {saved}"]
 
 
 def require_fit(
@@ -82,13 +109,30 @@ def require_fit(
     if size <= limit:
         return
     if limit < SCRIPT_LIMIT:
-        what, hint = "its budget", "shorten the script, or raise its budget in stormgen.toml"
+        hint = "shorten the script, or raise its budget in stormgen.toml"
     else:
-        what, hint = "the game's limit", "shorten the script, or split it between two Lua blocks"
-    over = f"{counted(size - limit, 'character')} over {what} ({size:,} of {limit:,})"
+        hint = "shorten the script, or split it between two Lua blocks"
+    over = f"{_overshoot(size, limit)} ({size:,} of {limit:,})"
     lines = [f"{name} is {over}" if name else over]
+    if minified.keeps_lines:
+        lines.append("  that is with its lines kept, which takes more room")
+        hint = "build it without --keep-lines, and without keep_lines in stormgen.toml"
+    elif before := minified.size_before_search:
+        lines.append(
+            f"  that is after the deeper search (--effort max), which saved {before - size:,}"
+        )
+    else:
+        lines.append(
+            "  the deeper search (--effort max) was not tried: "
+            f"it saves less than {MOST_SEARCH_GAIN:.0%}, which is not enough"
+        )
     largest = minified.optimized.functions[:_FUNCTIONS_SHOWN]
     if largest:
         lines.append("  largest functions:")
     lines += [f"    {length:>6,}  {each} ({source.place(line)})" for each, line, length in largest]
     raise StormgenError("\n".join(lines), source.place(0), hint)
+
+
+def _overshoot(size: int, limit: int) -> str:
+    what = "its budget" if limit < SCRIPT_LIMIT else "the game's limit"
+    return f"{counted(size - limit, 'character')} over {what}"

@@ -20,11 +20,12 @@ def minify_all(
     output: Path | None,
     overrides: Mapping[str, Any],
     progress: Progress | None = None,
+    options: Mapping[str, Any] = {},
 ) -> Iterator[tuple[Script, Shortened, Path] | StormgenError]:
     """Each script of these folders, patterns and files with where it goes; or else its fault.
 
     That is NAME.lua in `output`, by default in the project's out/. No path that it gives holds
-    anything that must not be replaced.
+    anything that must not be replaced. `options` are those of `Script.using`.
     """
     targets = select(load_project(), names)
     if output and not any(_is_inside(Path(name), output) for name in names):
@@ -33,7 +34,7 @@ def minify_all(
     loaded = load_with_overrides([target.load for target in targets], overrides)
     yield from (each for each in loaded if isinstance(each, StormgenError))
     placed = [
-        (script, (output or target.project.out_folder) / f"{script.name}.lua")
+        (script.using(**options), (output or target.project.out_folder) / f"{script.name}.lua")
         for target, script in zip(targets, loaded, strict=True)
         if isinstance(script, Script)
     ]
@@ -55,6 +56,6 @@ def _is_earlier_result(target: Target, output: Path) -> bool:
 
 def _shortened(script: Script) -> Shortened | StormgenError:
     try:
-        return remembered(Shortened, lambda: shorten(script), script.digest)
+        return remembered(Shortened, lambda: shorten(script), script.build_key)
     except StormgenError as error:
         return error

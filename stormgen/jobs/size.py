@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError
-from stormgen.jobs.build import minified_alone
+from stormgen.jobs.build import minified_as_built
 from stormgen.jobs.incremental import Progress, remembered, run_jobs
+from stormgen.jobs.minify import build_notes
 from stormgen.optimize import optimize
 from stormgen.project.lookup import Target, is_saved_file, script_behind, select
 from stormgen.project.overrides import load_with_overrides
@@ -81,6 +82,10 @@ class _Variant(NamedTuple):
     setting: tuple[str, bool | str, bool | str]  # the parameter, its value, and the other value
     text: bytes  # the script's source as it is
     left_out: tuple[str, ...]  # the passes that failed on that
+    size: int | None  # of that by default; None if it is yet to be found
+
+
+_Made = tuple[Script, Minified] | StormgenError  # the script has the options that were used
 
 
 def measure_sizes(
@@ -107,6 +112,11 @@ def measure_sizes(
 
     targets = select(project, others) if others or not saved else []
     scripts = [*load_with_overrides([target.load for target in targets], {})]
+    if against is None:  # an earlier commit is built by its settings, so then today's must be too
+        scripts = [
+            target.project.as_built(script) if isinstance(script, Script) else script
+            for target, script in zip(targets, scripts, strict=True)
+        ]
     labels = [target.name or target.wanted for target in targets]
     if saved:
         from stormgen.jobs.vehicle import scripts_of
@@ -116,26 +126,31 @@ def measure_sizes(
         labels += [script.name for script in in_blocks]
 
     results = [*run_jobs(_minified, scripts, progress=progress)]
-    sizes = [*map(_size, labels, scripts, results)]
+    sizes = [*map(_size, labels, results)]
     by_target = dict(zip(targets, sizes, strict=False))  # a saved file's scripts have no target
     built: dict[Target, Script] = {}
     variants: list[_Variant] = []
-    for target, script, result in zip(targets, scripts, results, strict=False):
+    for target, result in zip(targets, results, strict=False):
         is_asked_for = target.wanted in others
         if isinstance(result, StormgenError) and is_asked_for:
             raise result
-        if isinstance(script, Script) and isinstance(result, Minified):
+        if not isinstance(result, StormgenError):
+            script, minified = result
             built[target] = script
+            usual = (
+                None if minified.keeps_lines else minified.size_before_search or len(minified.text)
+            )
             settings = _other_values(script, every_option=is_asked_for)
             variants += (
-                _Variant(target, each, script.source.text, result.left_out) for each in settings
+                _Variant(target, each, script.source.text, minified.left_out, usual)
+                for each in settings
             )
-    for variant, other in zip(
-        variants, run_jobs(_size_of, variants, progress=progress), strict=True
+    for variant, change in zip(
+        variants, run_jobs(_change_in_size, variants, progress=progress), strict=True
     ):
         size = by_target[variant.target]
-        if other is not None:
-            feature = FeatureSize(*variant.setting, other - (size.used or 0))
+        if change is not None:
+            feature = FeatureSize(*variant.setting, change)
             by_target[variant.target] = replace(size, features=(*size.features, feature))
     if against is None:
         return [*by_target.values(), *sizes[len(targets) :]]
@@ -163,13 +178,19 @@ def _compared(
     with_removed: bool,
     progress: Progress | None,
 ) -> list[Size]:
-    """The sizes with their changes since a ref. Only a script whose source differs is built."""
+    """The sizes with their changes since a ref. Only a script that has changed is built."""
     from stormgen.jobs.history import Earlier, earlier_scripts
+
+    def differs(then: Earlier, now: Script) -> bool:
+        script = then.script
+        return not (
+            isinstance(script, Script) and then.is_like(now) and script.options == now.options
+        )
 
     kept, others = earlier_scripts(project, built, ref)
     present = {size.name.casefold() for size in sizes.values()}
     removed = [then for then in others if with_removed and then.name.casefold() not in present]
-    changed = [then for target, then in kept.items() if not then.is_like(built[target])] + removed
+    changed = [then for target, then in kept.items() if differs(then, built[target])] + removed
     results = run_jobs(_minified, [then.script for then in changed], progress=progress)
     rebuilt = dict(zip(changed, results, strict=True))
 
@@ -179,14 +200,16 @@ def _compared(
             before, note = then.committed, f"it does not build at {ref} ({_cause(result)})"
             note += "" if before is None else ", so its file in out/ there is compared"
         else:
-            before = len(result.text) if result else size.used
+            before = len(result[1].text) if result else size.used
             if then.committed not in (None, before):
                 note = (
                     f"its file in out/ had {then.committed:,} characters at {ref}: "
                     "it was stale, or another version of stormgen built it"
                 )
         status = size.status or ("unknown" if before is None else "kept")
-        return replace(size, status=status, before=before, note=note)
+        return replace(
+            size, status=status, before=before, note="; ".join(filter(None, (size.note, note)))
+        )
 
     today = [
         compared(size, kept[target])
@@ -201,27 +224,28 @@ def _cause(error: StormgenError) -> str:
     return error.message.partition("\n")[0]
 
 
-def _minified(script: Script | StormgenError) -> Minified | StormgenError:
+def _minified(script: Script | StormgenError) -> _Made:
     try:
-        return minified_alone(script) if isinstance(script, Script) else script
+        return minified_as_built(script) if isinstance(script, Script) else script
     except StormgenError as error:
         return error
 
 
-def _size(label: str, script: Script | StormgenError, result: Minified | StormgenError) -> Size:
+def _size(label: str, result: _Made) -> Size:
     """A script's size, without its features."""
     if isinstance(result, StormgenError):
         return Size(label, None, error=result, note=f"it does not build ({_cause(result)})")
-    assert isinstance(script, Script)
+    script, minified = result
     functions = tuple(
         FunctionSize(function, script.source.place(line), characters)
-        for function, line, characters in result.optimized.functions
+        for function, line, characters in minified.optimized.functions
     )
-    return Size(script.name, len(result.text), script.budget, functions)
+    note = "; ".join(build_notes(script, minified))
+    return Size(script.name, len(minified.text), script.budget, functions, note=note)
 
 
-def _size_of(variant: _Variant) -> int | None:
-    """None if the other value changes nothing, or the template refuses it."""
+def _change_in_size(variant: _Variant) -> int | None:
+    """In a default build. None if the other value changes nothing, or the template refuses it."""
     parameter, _, other = variant.setting
     try:
         text = variant.target.load({parameter: other}).source.text
@@ -229,8 +253,12 @@ def _size_of(variant: _Variant) -> int | None:
         return None
     if text == variant.text:
         return None
-    skipped = frozenset(variant.left_out)
-    return remembered(int, lambda: len(optimize(text, skipped).text), text, variant.left_out)
+
+    def size_of(text: bytes) -> int:
+        skipped = frozenset(variant.left_out)
+        return remembered(int, lambda: len(optimize(text, skipped).text), text, variant.left_out)
+
+    return size_of(text) - (variant.size or size_of(variant.text))
 
 
 def _other_values(script: Script, every_option: bool) -> Iterator[tuple[str, Any, Any]]:

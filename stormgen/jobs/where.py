@@ -4,11 +4,16 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from stormgen.base.effort import Effort
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
-from stormgen.jobs.build import minified_alone
+from stormgen.jobs.build import minified_as_built
+from stormgen.optimize import optimize_by_line
 from stormgen.project.lookup import project_for, script_behind
 from stormgen.project.out_folder import read_output
+from stormgen.project.script import Script
+
+_FEW_PLACES = 3  # more make an answer too wide to be of much use
 
 
 class Located(NamedTuple):
@@ -17,13 +22,24 @@ class Located(NamedTuple):
     text: str
     places: list[Place]  # each with its text
     warning: str = ""
+    notes: tuple[str, ...] = ()  # which build this is about, and how to get a narrower answer
 
 
-def locate(name: str, line: int, overrides: Mapping[str, object] | None = None) -> Located:
-    """What is behind a line of a fresh build of a script. A file in out/ names its script."""
+def locate(
+    name: str,
+    line: int,
+    overrides: Mapping[str, object] | None = None,
+    *,
+    effort: Effort | None = None,
+    keep_lines: bool | None = None,
+) -> Located:
+    """What is behind a line of a fresh build of a script. A file in out/ names its script.
+
+    Without `effort` and `keep_lines`, the build has those that its file in out/ was built with.
+    """
     project = project_for(name)
-    script = project.script(script_behind(project, name), overrides)
-    minified = minified_alone(script)
+    loaded = project.script(script_behind(project, name), overrides)
+    script, minified = minified_as_built(project.as_built(loaded).using(effort, keep_lines))
     built = minified.text.split("\n")
     if not 1 <= line <= len(built):
         raise StormgenError(
@@ -46,4 +62,14 @@ def locate(name: str, line: int, overrides: Mapping[str, object] | None = None) 
             f"{shown(output)} differs from a fresh build, so if that is what the game holds, "
             "these may be the wrong lines"
         )
-    return Located(built[line - 1], places, warning)
+    notes = [note for note in script.notes if note not in loaded.notes]
+    if len(places) > _FEW_PLACES and len(minified.text) < script.budget and _can_keep_lines(script):
+        notes.append(
+            "to find the one line that failed, build with --keep-lines, for which there is room, "
+            "and repeat the error in the game"
+        )
+    return Located(built[line - 1], places, warning, tuple(notes))
+
+
+def _can_keep_lines(script: Script) -> bool:
+    return len(optimize_by_line(script.source.text, room=script.budget).text) <= script.budget

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from stormgen.base.files import shown
 
 if TYPE_CHECKING:
     from stormgen.base.conversion import Where
+    from stormgen.base.effort import Effort
     from stormgen.base.rules import Level
     from stormgen.base.source import Source
     from stormgen.base.toml_file import TomlFile
@@ -38,6 +40,8 @@ class Project:
         self.library_paths: tuple[Path, ...] = ()
         self.libraries: Mapping[str, LibrarySettings] = {}
         self.severities: Mapping[str, Level] = {}
+        self.effort: Effort = "default"  # for a script that sets none
+        self.keep_lines = False  # likewise
         self.airframes: dict[str, Any] = {}  # as typed; the simulator checks them
         self.scenarios: dict[str, Any] = {}  # likewise
         self._toml: TomlFile | None = None
@@ -69,6 +73,7 @@ class Project:
             for text in settings.library_paths
         )
         self.libraries, self.severities = settings.libraries, settings.rules
+        self.effort, self.keep_lines = settings.effort, settings.keep_lines
         self.airframes, self.scenarios = settings.airframes, settings.scenarios
 
     @cached_property
@@ -167,6 +172,13 @@ class Project:
         """Where `build` writes the script of this name."""
         return self.out_folder / f"{name}.lua"
 
+    def as_built(self, script: Script) -> Script:
+        """The script, to be built with the --effort or --keep-lines that its file in out/ had.
+
+        That holds only while the file is what such a build would write.
+        """
+        return replace(script, built_as=self.out_path(script.name))
+
     def where(self, *keys: str | int) -> Place | None:
         """Where stormgen.toml has a key, given by its whole path."""
         return self._toml.place(*keys) if self._toml else None
@@ -216,7 +228,13 @@ class Project:
 
         shared = self._tables.shared_params(entry) if self._tables else ()
         around = ProjectContext(
-            self.root, self.library_paths, self.catalog, self.severities, shared
+            self.root,
+            self.library_paths,
+            self.catalog,
+            self.severities,
+            self.effort,
+            self.keep_lines,
+            shared,
         )
         return resolve_script(around, entry.name, *self._settings(entry, overrides))
 

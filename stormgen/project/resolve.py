@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stormgen.base.conversion import Where
+from stormgen.base.effort import Effort
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.files import shown
 from stormgen.base.rules import Level
@@ -30,6 +31,8 @@ class ProjectContext(NamedTuple):
     library_paths: tuple[Path, ...]
     catalog: Catalog
     severities: Mapping[str, Level]
+    effort: Effort
+    keep_lines: bool
     shared_params: Collection[str]  # those of a pattern, which not each of its scripts uses
 
 
@@ -56,6 +59,8 @@ def resolve_script(
         script,
         wiring=replace(script.wiring, properties=tuple(blocks.values())),
         budget=settings.budget,
+        effort=settings.effort or around.effort,
+        keep_lines=around.keep_lines if settings.keep_lines is None else settings.keep_lines,
         hit_rate=settings.hit_rate,
         airframe=settings.airframe,
         scenario=settings.scenario,

@@ -13,6 +13,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 
 from stormgen.base.conversion import Where, convert
+from stormgen.base.effort import Effort
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.game import SCRIPT_LIMIT
 from stormgen.base.outputs import require_file_name
@@ -57,6 +58,8 @@ class ScriptSettings(Table):
     source: str | None = None
     exclude: Names = []
     budget: Budget = SCRIPT_LIMIT
+    effort: Effort | None = None  # None for the project's
+    keep_lines: bool | None = None  # likewise
     params: dict[str, Value] = {}
     tunable: Names = []
     inputs: dict[str, Move] = {}
@@ -76,6 +79,8 @@ class ProjectSettings(Table):
     """The whole file. The simulator types the airframes and scenarios."""
 
     library_paths: Names = []
+    effort: Effort = "default"
+    keep_lines: bool = False
     exclude: Names = []
     rules: dict[str, Level] = {}
     libraries: dict[str, LibrarySettings] = {}

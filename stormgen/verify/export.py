@@ -35,7 +35,7 @@ def require_agreement(written: Circuit, text: str, wiring: Wiring, assembly: Ass
         raise StormgenError(
             f"the export differs from its script, so it was not written: {difference}",
             Place(written.file),
-            "this is a fault of stormgen's; until it is mended, wire the script up in the game",
+            "this is a bug in stormgen. Until it is fixed, wire the script by hand in the game",
         )
 
 

@@ -168,3 +168,10 @@ def test_wrong_paths(arguments, code, cause):
     result = minify(*arguments)
     assert result.exit_code == code
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("level", ["warning", "off"])
+def test_a_warning_of_the_comparison_can_be_switched_off(level):
+    failing = "x = property.getText('a').b.c function onTick() output.setNumber(1, x) end"
+    write({"hud.lua": failing, "stormgen.toml": f'[rules]\nnot-compared = "{level}"'})
+    assert ("nothing was compared, because" in minify("hud.lua").stderr) == (level != "off")

@@ -47,7 +47,7 @@ def test_the_line_of_an_error_in_the_built_script_leads_to_its_source(name):
     result = stormgen("where", name, caught.value.place.line)
     assert "tracks.lua:7: return track.range\n" in result.stdout
     assert "setBool(2" not in result.stdout.partition("\n")[2]
-    assert not result.stderr
+    assert "warning" not in result.stderr
 
 
 def test_lines_are_traced_through_a_template(root):

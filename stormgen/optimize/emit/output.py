@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from stormgen.lua.lexer import tokenize
@@ -19,6 +20,7 @@ class Optimized(NamedTuple):
     lines: tuple[tuple[int, ...], ...]  # for each line of `text`, the source lines behind it
     functions: tuple[tuple[str, int, int], ...]  # name, source line, characters; largest first
     used: tuple[str, ...]  # the passes that changed something
+    is_aligned: bool = False  # whether its lines have the numbers that they have in the user's file
 
 
 class LineOwners:
@@ -41,8 +43,13 @@ class LineOwners:
             lines = [function.line, *(each.line for each in nodes), *(each.line for each in stmts)]
             self._owners.update(dict.fromkeys(lines, owner))
 
-    def owner(self, line: int) -> tuple[str, int]:
-        return self._owners.get(line, _TOP_LEVEL)
+    def sizes(self, pieces: Iterable[tuple[str, int]]) -> tuple[tuple[str, int, int], ...]:
+        """`Optimized.functions`, from each piece of the text with its line of the source."""
+        sizes: Counter[tuple[str, int]] = Counter()
+        for piece, line in pieces:
+            if piece:
+                sizes[self._owners.get(line, _TOP_LEVEL)] += len(piece)
+        return tuple((name, line, size) for (name, line), size in sizes.most_common())
 
 
 def _spelling(node: Expr) -> str:
@@ -53,7 +60,7 @@ def _spelling(node: Expr) -> str:
     return node.symbol.name if isinstance(node, Name) else ""
 
 
-class _Tracker(Printer):
+class Tracker(Printer):
     """Gives each token the line of the innermost node that it is part of."""
 
     def __init__(self) -> None:
@@ -92,23 +99,21 @@ def render(
     chunk: Function, owners: LineOwners, used: tuple[str, ...], comments: dict[str, int]
 ) -> Optimized:
     """The comments come first, one to a line."""
-    tracker = _Tracker()
+    tracker = Tracker()
     tracker.block(chunk.body)
     pieces = separated(tracker.tokens)
     heading = "\n".join([*comments, ""] if pieces else comments)
     rows: list[set[int]] = [{line} for line in comments.values()]
     rows += [set()] if pieces or not comments else []
-    sizes = Counter({_TOP_LEVEL: len(heading)} if heading else {})
     for piece, line in zip(pieces, tracker.lines, strict=True):
         for part, text in enumerate(piece.split("\n")):
             if part:
                 rows.append(set())
             if text and line and text != "end":
                 rows[-1].add(line)
-        sizes[owners.owner(line)] += len(piece)
     return Optimized(
         heading + "".join(pieces),
         tuple(tuple(sorted(row)) for row in rows),
-        tuple((name, line, size) for (name, line), size in sizes.most_common()),
+        owners.sizes([(heading, 0), *zip(pieces, tracker.lines, strict=True)]),
         used,
     )
