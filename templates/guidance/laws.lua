@@ -2,7 +2,7 @@
 -- angular velocity in radians a second.
 
 -- Several laws divide by the rocket's own speed toward a point. The real value would command no end
--- of turn with the point abeam, and the wrong way with it behind. So it counts as at least this.
+-- of turn with the point beside it, and the wrong way with it behind. So it counts as at least this.
 local SLOWEST_APPROACH = 30 / TICKS
 
 -- That speed, times the distance to `point`.
