@@ -3,13 +3,14 @@
     python benchmarks/circuits.py --truth logic-blocks.jsonl --saves Stormworks/data
 
 Both are other people's files and are kept outside the project; a part without its file is left
-out. Times are CPU time, in one process.
+out. Times are CPU time, in one process. Exits with 1 if a target is missed.
 """
 
 import argparse
 import json
 import math
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -34,7 +35,12 @@ TICKS = 600
 ROUNDING = 5e-7  # of a number that was saved with six decimals
 
 
+missed: list[str] = []  # the figures that did not meet their targets
+
+
 def report(what: str, figure: str, target: str, is_met: bool) -> None:
+    if not is_met:
+        missed.append(what)
     print(f"{what:<58} {figure:>14}   target {target:<14} {'ok' if is_met else 'MISSED'}")
 
 
@@ -214,7 +220,7 @@ def batches(folder: Path) -> None:
         )
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--truth", type=Path, help="block outputs from saved worlds, as JSON lines")
     parser.add_argument("--saves", type=Path, help="a folder of microprocessors/ and vehicles/")
@@ -226,7 +232,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         made_files(Path(folder))
         batches(Path(folder))
+    return bool(missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
