@@ -8,12 +8,13 @@ from typing import Any, Literal, NamedTuple
 
 from stormgen.base.errors import Place, StormgenError, suggest
 from stormgen.base.game import CHANNELS
+from stormgen.base.names import lookup
 from stormgen.base.wiring import Property, Signal, Wiring
 from stormgen.circuit import record
 from stormgen.circuit.live import script_of
 from stormgen.circuit.model import Circuit, Node
 from stormgen.jobs.run.circuit_rig import CircuitRig
-from stormgen.jobs.run.nodes import VALUE_KINDS, lookup
+from stormgen.jobs.run.nodes import VALUE_KINDS
 from stormgen.jobs.run.ports import parse_value
 from stormgen.project.project import Project
 from stormgen.project.script import Script

@@ -12,6 +12,7 @@ from msgspec import structs, to_builtins
 
 from stormgen.base.conversion import Where, convert
 from stormgen.base.errors import Place, StormgenError, suggest
+from stormgen.base.names import lookup
 from stormgen.project.overrides import apply_overrides, set_place
 from stormgen.project.project import Project
 from stormgen.project.script import Script
@@ -184,8 +185,6 @@ def _only(table: Table, keys: Collection[str]) -> Table:
 
 def _find(kind: str, name: str, known: Mapping[str, _T], place: Place | None) -> _T:
     """What has that name, in any letter case."""
-    folded = {each.casefold(): each for each in known}
-    found = name if name in known else folded.get(name.casefold())
-    if found is None:
+    if not (found := lookup(name, known)):
         raise StormgenError(f"there is no {kind} named '{name}'", place, suggest(name, known))
-    return known[found]
+    return found[1]

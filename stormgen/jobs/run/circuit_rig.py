@@ -7,6 +7,7 @@ from typing import Any
 
 from stormgen.base.errors import Place, StormgenError, suggest
 from stormgen.base.game import CHANNELS, Composite, float32
+from stormgen.base.names import lookup
 from stormgen.base.wiring import Choice, Slot, value_at
 from stormgen.circuit import record
 from stormgen.circuit.blocks import expression_fault
@@ -17,7 +18,6 @@ from stormgen.circuit.model import Circuit
 from stormgen.jobs.run.nodes import (
     VALUE_KINDS,
     Tap,
-    lookup,
     nodes_of_kind,
     port_of,
     require_node,

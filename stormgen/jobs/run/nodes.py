@@ -1,10 +1,11 @@
 """A microcontroller's nodes and blocks as players name them: "Speed", "Touch.n3" and "#12"."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from stormgen.base.errors import Place, StormgenError, suggest
+from stormgen.base.names import lookup
 from stormgen.circuit import model
 from stormgen.circuit.blocks import TYPES, output_kinds, title
 from stormgen.circuit.blocks.composite import is_write, span_of
@@ -16,7 +17,6 @@ from stormgen.saves.scripts import printable
 
 VALUE_KINDS = ("number", "boolean", "composite")  # video and audio carry none
 
-_T = TypeVar("_T")
 _NAMES_OF_TOUCH = ("touch", "monitor|screen|display")  # in a node's label; the first is surer
 
 
@@ -25,13 +25,6 @@ class Tap(NamedTuple):
 
     port: model.Port | None  # None for an output node that is not wired
     kind: str
-
-
-def lookup(name: str, known: Mapping[str, _T]) -> tuple[str, _T] | None:
-    """The entry of that name, in any letter case."""
-    folded = (each for each in known if each.strip().casefold() == name.strip().casefold())
-    found = name if name in known else next(folded, None)
-    return None if found is None else (found, known[found])
 
 
 def port_of(label: str, kind: str, channel: int = 0, help: str = "") -> Port:

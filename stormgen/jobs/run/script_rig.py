@@ -6,6 +6,7 @@ from typing import Any
 
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.game import float32
+from stormgen.base.names import lookup
 from stormgen.base.signals import read_signals
 from stormgen.jobs.run.ports import Kind, Port, Ports, Value, kind_of, parse_channel, parse_value
 from stormgen.jobs.run.rig import Caution, Frame, Rig, channels_of
@@ -51,11 +52,11 @@ class ScriptRig(Rig):
             self.set(port, value)
 
     def find_input(self, key: str, example: str) -> list[Port]:
-        named = {label: [port] for label, port in self.properties.items()} | self.inputs.by_name
-        if ports := named.get(key) or {n.casefold(): p for n, p in named.items()}.get(
-            key.casefold()
-        ):
-            return ports
+        named = dict(self.inputs.by_name)  # first, as an input wins over a property of its name
+        for label, port in self.properties.items():
+            named.setdefault(label, [port])
+        if found := lookup(key, named):
+            return found[1]
         if channel := parse_channel(key, example):
             return [self.inputs.at(channel)]
         if self.mentions(key):
