@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from stormgen.base.errors import StormgenError
 from stormgen.base.game import CHANNELS, Composite
 from stormgen.base.source import Source
-from stormgen.sandbox.hooks import Hooks, UsageWatcher, Used
+from stormgen.sandbox.hooks import Hooks, Used
 from stormgen.sandbox.packing import pack_composite, unpack_composite
 from stormgen.sandbox.records import Call, Fault, read_calls, read_fault
 from stormgen.sandbox.runtime import (
@@ -22,6 +22,7 @@ from stormgen.sandbox.text import as_source, to_bytes
 
 _T = TypeVar("_T")
 _CALLS_A_ROW = 1000  # that cross from Lua at once
+_AT_REST = pack_composite(*Composite())
 
 
 class Sandbox:
@@ -45,8 +46,9 @@ class Sandbox:
         self.properties = dict(properties or {})
         self.seed = seed
         self.hooks = dict(hooks or {})
-        self._watcher = UsageWatcher() if watch else None
-        self.reset()
+        self._watch = watch
+        self._used_before = Used((), (), (), ())  # in earlier spawns
+        self._spawn()
 
     def load(self, script: Source | str | bytes) -> None:
         """Start another script in place of this one, which stays if that does not compile."""
@@ -57,6 +59,10 @@ class Sandbox:
 
     def reset(self) -> None:
         """Respawn: forget the script's state, the inputs and the records, and read `properties`."""
+        self._used_before = self.used
+        self._spawn()
+
+    def _spawn(self) -> None:
         self.ticks = 0
         self.steps = 0  # Lua instructions so far, roughly, the mocked API's included
         self.outputs = Composite()
@@ -65,13 +71,14 @@ class Sandbox:
         self.faults: list[Fault] = []  # each once for a line
         self.error: ScriptError | None = None
         self._numbers, self._booleans = [0.0] * CHANNELS, [False] * CHANNELS
+        self._packed_inputs = self._packed_outputs = _AT_REST
         self._runtime = runtime = Runtime()
         runtime.module("hooks")
         self._host = runtime.module("single")
         program = runtime.compile(self.source)
         self._properties = runtime.properties(self.properties)
-        hooks = runtime.to_lua({**(self._watcher.hooks if self._watcher else {}), **self.hooks})
-        self._run("", b"start", program, self._properties, self.seed, hooks, bool(self._watcher))
+        hooks = runtime.to_lua(self.hooks)
+        self._run("", b"start", program, self._properties, self.seed, hooks, self._watch)
 
     def set_property(self, label: str, value: float | bool | str) -> None:
         """Change a property without a respawn. The script sees it when it next reads it."""
@@ -89,13 +96,14 @@ class Sandbox:
 
         Each argument maps channels to values, or lists the values from channel 1 up.
         """
-        _update(self._numbers, numbers)
-        _update(self._booleans, booleans)
-        packed = pack_composite(self._numbers, self._booleans)
+        if len(numbers) or len(booleans):
+            _update(self._numbers, numbers)
+            _update(self._booleans, booleans)
+            self._packed_inputs = pack_composite(self._numbers, self._booleans)
         for _ in range(times):
             self.ticks += 1
             if not self.error:
-                self._run("onTick", b"tick", packed)
+                self._run("onTick", b"tick", self._packed_inputs)
         return self.outputs
 
     def draw(self, width: int = 96, height: int = 96, *, record: bool = True) -> list[Call]:
@@ -127,7 +135,10 @@ class Sandbox:
     @property
     def used(self) -> Used:
         """The channels that a watched script has used, in any of its spawns."""
-        return (self._watcher or UsageWatcher()).used()
+        now = self._host[b"used"]
+        sets = (now[place] or () for place in range(1, len(Used._fields) + 1))
+        both = zip(self._used_before, sets, strict=True)
+        return Used(*(tuple(sorted({*before, *since})) for before, since in both))
 
     @property
     def requests(self) -> list[tuple[Any, ...]]:
@@ -142,8 +153,10 @@ class Sandbox:
     def _run(self, callback: str, entry: bytes, *arguments: Any) -> list[Call]:
         failure, call_count, fault_count, steps = self._host[entry](*arguments)
         self.steps += int(steps)
-        if callback == "onTick":
-            self.outputs = unpack_composite(self._host[b"outputs"]())
+        if callback == "onTick" and (packed := self._host[b"outputs"]()) != self._packed_outputs:
+            self._packed_outputs, self.outputs = packed, unpack_composite(packed)
+        if not (failure or call_count or fault_count > len(self.faults)):
+            return []
         for index in range(len(self.faults), fault_count):
             fault = self._runtime.game[b"faults"][index + 1]
             self.faults.append(read_fault(self.source, fault, self.ticks))
@@ -153,7 +166,7 @@ class Sandbox:
                 row = self._host[b"calls"](first, min(first + _CALLS_A_ROW - 1, call_count))
                 some, lines = read_calls(row)
                 calls += some
-                self.call_lines += lines if self._watcher else ()
+                self.call_lines += lines if self._watch else ()
         self.calls += calls
         if failure:
             self.error = script_error(self.source, failure, callback, self.ticks)

@@ -79,6 +79,11 @@ def parse_value(port: Port, text: str) -> Value:
     """What typed text gives a port. Raises StormgenError if it is of another kind."""
     if port.kind in ("text", "any"):
         return text
+    if port.kind == "number" and not port.choices:
+        try:
+            return float(text)  # the usual case, which a long table has very often
+        except ValueError:
+            pass
     word = unicodedata.normalize("NFKC", text).strip().casefold().replace("\N{MINUS SIGN}", "-")
     for choice in port.choices:
         if choice.text.strip().casefold() == text.strip().casefold():

@@ -44,6 +44,7 @@ class ScriptRig(Rig):
         }
         self._numbers: dict[int, float] = {}
         self._booleans: dict[int, bool] = {}
+        self._is_fed = False  # the sandbox has those values
         self._reader = _PropertyReader()
         # It starts empty, so that it is still there to be asked after a failure at the top level.
         self._sandbox = Sandbox("", script.properties, seed, hooks=self._reader.hooks, watch=True)
@@ -79,6 +80,7 @@ class ScriptRig(Rig):
         return {self.inputs.at(channel): value for channel, value in values.items()}
 
     def set(self, port: Port, value: Value) -> None:
+        self._is_fed = False
         if port.kind == "any":
             self._reader.untyped[port.name] = str(value)
         elif not port.channel:
@@ -97,11 +99,14 @@ class ScriptRig(Rig):
 
     def spawn(self) -> None:
         self._keep_log()
+        self._is_fed = False
         self._sandbox.reset()
 
     def tick(self) -> None:
         self._keep_log()
-        self._sandbox.tick(self._numbers, self._booleans)
+        inputs = () if self._is_fed else (self._numbers, self._booleans)
+        self._is_fed = True
+        self._sandbox.tick(*inputs)
 
     def draw(self, screen: Screen, *, record: bool = True) -> list[Call]:
         return self._sandbox.draw(*screen, record=record)

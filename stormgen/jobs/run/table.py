@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import zip_longest
 from pathlib import Path
 
@@ -68,20 +67,15 @@ class InputTable:
             place = Place(self._file, reader.line_num)
             raise StormgenError(f"this is not CSV: {error}", place, _SAVE_HINT) from None
 
-    @contextmanager
-    def _faults_at(self, line: int) -> Iterator[None]:
-        try:
-            yield
-        except StormgenError as error:
-            place = error.place or Place(self._file, line)
-            raise StormgenError(error.message, place, error.hint) from None
+    def _placed(self, error: StormgenError, line: int) -> StormgenError:
+        return StormgenError(error.message, error.place or Place(self._file, line), error.hint)
 
     def _read_header(self, rig: Rig) -> tuple[dict[int, Port], int | None]:
         """The port of each column that has one, and the position of the tick column."""
         line, names = next(self._rows(), (0, []))
         ports: dict[int, Port] = {}
         tick_column = None
-        with self._faults_at(line):
+        try:
             for column, name in enumerate(names):
                 if name.casefold() == TICK_COLUMN and tick_column is None:
                     tick_column = column
@@ -90,6 +84,8 @@ class InputTable:
                     if port in ports.values():
                         raise StormgenError(f"two columns set {port.name}", hint="delete one")
                     ports[column] = port
+        except StormgenError as error:
+            raise self._placed(error, line) from None
         return ports, tick_column
 
     def _port(self, rig: Rig, column: int, name: str) -> Port:
@@ -112,7 +108,7 @@ class InputTable:
         written = -1 if self._tick_column is not None else 0  # the tick of the row above
         above: list[str] = []
         for line, cells in rows:
-            with self._faults_at(line):
+            try:
                 written = self._tick_of(cells, written)
                 tick = max(written, 1)
                 changes = [
@@ -120,6 +116,8 @@ class InputTable:
                     for column, (cell, before) in enumerate(zip_longest(cells, above))
                     if cell and cell != before and column != self._tick_column
                 ]
+            except StormgenError as error:
+                raise self._placed(error, line) from None
             above = cells
             yield tick, changes
 
@@ -150,7 +148,7 @@ class InputTable:
 
     def _with_decimal_point(self, port: Port, cell: str) -> str:
         """A spreadsheet writes 1,5 where its language does, and then separates cells with `;`."""
-        if port.kind == "text":
+        if port.kind == "text" or not ("," in cell or self._has_decimal_commas):
             return cell
         if _GROUPED.fullmatch(cell) and ("," in cell) != self._has_decimal_commas:
             hint = "write numbers without thousands separators, and with a decimal point"

@@ -1,7 +1,7 @@
 -- One instance, driven a callback at a time by the Sandbox class.
 local game, guard, hooks = require "game", require "guard", require "hooks"
 local move = table.move
-local single = {}
+local single = {used = {}}
 local instance
 
 guard.trace_tail_calls = true
@@ -14,9 +14,10 @@ local function run(callback, ...)
   return failure, #game.calls, #game.faults, guard.steps
 end
 
-function single.start(program, properties, seed, by_name, records_lines)
-  game.records_lines = records_lines
+function single.start(program, properties, seed, by_name, watch)
+  game.records_lines = watch
   instance = game.instance(function(label) return properties[label] end, seed)
+  if watch then single.used = hooks.watch(instance.env) end
   hooks.attach(instance.env, by_name)
   return run(game.start, program)
 end
