@@ -10,6 +10,8 @@ from stormgen.sim.engine.setup import Setup
 from stormgen.sim.report import summary
 from stormgen.sim.tuning.gains import rewired
 
+_ENDINGS = {"passed": "went past", "ground": "hit the ground"}  # the others read well as they are
+
 
 def describe_setup(setup: Setup) -> str:
     """What is about to be flown."""
@@ -36,7 +38,9 @@ def _batch(setup: Setup, results: Results) -> list[str]:
         f"Hit {summary.percent(results)} within {results.hit_radius:g} {results.unit}".rstrip(),
     ]
     if endings := results.endings():
-        counts = ", ".join(f"{count:,} {ending}" for ending, count in endings.items())
+        counts = ", ".join(
+            f"{count:,} {_ENDINGS.get(ending, ending)}" for ending, count in endings.items()
+        )
         worst = ", ".join(map(str, summary.worst_shots(results)))
         lines.append(f"Missed: {counts}. Worst, to fly again with --shot: {worst}")
     return lines
@@ -50,7 +54,8 @@ def _one_shot(setup: Setup, results: Results) -> list[str]:
         (name, f"{value:.4g} {unit}") for name, (value, unit) in drawn if isinstance(value, float)
     ]
     texts = [f"{name}: {value}" for name, (value, _) in drawn if isinstance(value, str)]
-    verdict = f"Missed ({next(iter(results.endings()))})" if results.endings() else "Hit"
+    ending = next(iter(results.endings()), None)
+    verdict = f"Missed ({_ENDINGS.get(ending, ending)})" if ending else "Hit"
     miss = summary.distance(results.miss[0], results.unit)
     return [
         table((f"Shot {shot}", ""), rows),
@@ -86,7 +91,7 @@ def describe_tuning(tuned: Tuned) -> str:
     ]
     parts += map(str, tuned.faults)
     if tuned.after.hit_rate < 0.5 and not tuned.faults:
-        parts.append("Most shots still miss. `stormgen sim` looks for mistakes that no gain mends.")
+        parts.append("Most shots still miss. `stormgen sim` looks for mistakes that no gain fixes.")
     return "\n\n".join(parts)
 
 
@@ -104,7 +109,10 @@ def _to_keep(tuned: Tuned) -> list[str]:
         pairs = ", ".join(
             f"{json.dumps(label, ensure_ascii=False)} = {spelt(values[label])}" for label in labels
         )
-        parts.append(f"Keep these in the property blocks, and in its properties:\n  {pairs}")
+        parts.append(
+            "Type these into the property blocks in the game, and keep them in the script's "
+            f"properties in stormgen.toml:\n  {pairs}"
+        )
     if any(gain.terms for gain in tuned.gains):
         blocks = rewired(tuned.setup.script.wiring, tuned.gains, values).pid_blocks
         rows = [(b.drives.name, *map(spelt, (b.kp, b.ki, b.kd))) for b in blocks]

@@ -58,21 +58,24 @@ def command(
             notes.append(f"The workflow installs stormgen from {started.install_from}")
         else:
             notes.append(
-                "stormgen is not on PyPI, so the workflow must be told where to get it: on GitHub, "
-                "set the repository variable STORMGEN_SOURCE to stormgen's git+https URL."
+                "Only if you use GitHub: stormgen is not on PyPI, so tell the workflow where to "
+                "get it. Set the repository variable STORMGEN_SOURCE to stormgen's git+https URL."
             )
         if started.repository:
             notes.append(
                 "GitHub reads workflows only at the top of a repository: move this one to "
                 + shown(started.repository / WORKFLOW)
             )
+    is_here = folder.resolve() == Path.cwd().resolve()
+    start = "Next:" if is_here else f"Next: go into the folder {shown(folder)}. There,"
     if saved:
-        notes.append("Next: edit a script in src/, and put it back with `stormgen inject`.")
+        notes.append(f"{start} edit a script in src/, and put it back with `stormgen inject`.")
     elif started.taken_in:
-        scripts = counted(started.taken_in, "script")
-        notes.append(f"The project has {scripts}. Next: `stormgen build`, which writes to out/.")
+        first = "`stormgen libraries`, and then " if started.needs_libraries else ""
+        notes.append(f"The project has {counted(started.taken_in, 'script')}.")
+        notes.append(f"{start} run {first}`stormgen build`, which writes to out/.")
     else:
-        notes.append("Next: `stormgen check`, `pytest`, and `stormgen build` after each edit.")
+        notes.append(f"{start} run `stormgen check` and `pytest`; after an edit, `stormgen build`.")
     click.echo("\n" + "\n".join(notes), err=True)
 
 

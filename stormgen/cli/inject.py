@@ -1,11 +1,12 @@
 """`stormgen inject`: replace scripts in a saved microcontroller or vehicle."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import click
 
-from stormgen.base.errors import StormgenError
+from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
 from stormgen.cli.options import block_options, saved_file, set_option
 from stormgen.jobs.inject import Injected
@@ -64,6 +65,9 @@ def command(
     if not into and (block or several or game):
         raise click.UsageError("--block, --all and --game need --into FILE.xml")
     path = into and saved_file(into, game, block, several)
+    if path and not os.path.lexists(path):
+        hint = "give the file's path with its .xml, or add --game for a name from the game"
+        raise StormgenError("there is no such file", Place(shown(path)), hint)
     if name is None:
         _put_back_all(path)
         return

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +15,7 @@ from stormgen.base.files import shown, write_together
 from stormgen.jobs.adopt import scripts_in, settings_for
 from stormgen.jobs.build import build_script
 from stormgen.jobs.editor import editor_files, editor_settings
+from stormgen.project.libraries import named_libraries
 from stormgen.project.project import PROJECT_FILE, load_project
 
 WORKFLOW = ".github/workflows/stormgen.yml"
@@ -40,6 +42,7 @@ class Started(NamedTuple):
     install_from: str  # where the workflow gets stormgen; "" leaves it to a repository variable
     repository: Path | None  # the top of the git repository, if the project is below it
     taken_in: int  # how many scripts of the folder the project has
+    needs_libraries: bool  # its editor's settings name git libraries that are not cloned
 
 
 def start_project(
@@ -90,7 +93,16 @@ def start_project(
 
     write_together({folder / name: content for name, content in files.items()})
     repository = None if top == folder else top
-    return Started([folder / name for name in files], kept, source, repository, len(scripts))
+    written, needs_libraries = [folder / name for name in files], _lacks_libraries(folder)
+    return Started(written, kept, source, repository, len(scripts), needs_libraries)
+
+
+def _lacks_libraries(folder: Path) -> bool:
+    with suppress(StormgenError):  # the next command will say what is wrong with the settings
+        return not all(
+            each.folder.exists() for each in named_libraries(load_project(folder), folder)
+        )
+    return False
 
 
 def set_up_editor(folder: Path) -> list[Path]:

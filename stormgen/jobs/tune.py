@@ -31,7 +31,7 @@ class Tuned:
     before: Results
     after: Results
     generations: int  # fewer than were asked for if the time ran out
-    faults: tuple[Diagnosis, ...] = ()  # of the vehicle, which no gain mends
+    faults: tuple[Diagnosis, ...] = ()  # of the vehicle, which no gain fixes
 
     @property
     def better(self) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from stormgen.base.errors import StormgenError
 from stormgen.base.game import TICKS_PER_SECOND
 from stormgen.base.rules import Level
 from stormgen.base.source import Source
@@ -99,6 +100,18 @@ def read_for_faults(
 
             check_channels(analysis, surroundings)
     return analysis.findings
+
+
+def remedy_for(source: Source, error: StormgenError) -> str:
+    """For an error that stopped a script. Reading its line may show the cause."""
+    from stormgen.lint.explain import clued_hint
+
+    causes = (
+        finding.hint
+        for finding in read_for_faults(source)
+        if finding.rule in _STOP_THE_SCRIPT and str(finding.place) == str(error.place)
+    )
+    return next(causes, "") or clued_hint(error.message)
 
 
 def _repeat_filter(read: list[Finding]) -> Callable[[Finding], bool]:

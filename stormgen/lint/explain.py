@@ -31,6 +31,11 @@ _HINTS_BY_CLUE = {
 }
 
 
+def clued_hint(message: str) -> str:
+    """The usual remedy for one of Lua's error messages, if there is one."""
+    return next((hint for clue, hint in _HINTS_BY_CLUE.items() if clue in message), "")
+
+
 class Explainer:
     """Makes the findings of one script, whose declared `properties` may be none.
 
@@ -62,8 +67,7 @@ class Explainer:
         ):
             severity = "warning"
         elif mishap.kind == "error":
-            clued = (fix for clue, fix in _HINTS_BY_CLUE.items() if clue in mishap.message)
-            hint = next(clued, hint)
+            hint = clued_hint(mishap.message) or hint
             for library, move in MOVE_HINTS.items():
                 if f"use {library} function outside" in mishap.message:
                     rule, hint, severity = "wrong-callback", move, "error"  # whatever led there

@@ -187,3 +187,7 @@ def test_watch_follows_every_kind_of_file_and_injects_each_build(tmp_path):
 def test_a_setting_without_effect_is_noted_as_in_a_build(command):
     result = run(f"{command} --set always_on=true --set inputs.enable=2")
     assert "inputs.enable has no effect" in result.stderr
+
+
+def test_a_name_from_the_game_needs_its_option():
+    assert "add --game" in run("inject pid --into Boat", status=1).stderr

@@ -95,6 +95,16 @@ def test_the_source_is_the_commit_that_this_copy_came_from_less_credentials(monk
     assert "|| 'git+https://example.com/a/b@abc' }}" in WORKFLOW.read_text("utf-8")
 
 
+def test_the_next_step_is_named():
+    settings = {"lifeboatapi.stormworks.libs.gitLibraries": [{"name": "Lib", "gitUrl": "../lib"}]}
+    script = {"a.lua": "function onTick() end"}
+    write(Path("boat"), script | {".vscode/settings.json": json.dumps(settings)})
+    told = stormgen("init", "boat").stderr
+    assert "go into the folder boat. There, run `stormgen libraries`, and then" in told
+    write(Path(), script)
+    assert "Next: run `stormgen build`" in stormgen("init").stderr
+
+
 def test_a_project_below_the_top_of_its_repository():
     git("init", "--quiet")
     assert "move this one to .github" in add_workflow(folder="my boat").stderr

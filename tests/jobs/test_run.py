@@ -243,3 +243,33 @@ def test_a_constant_input_holds_its_value():
 def test_the_manuals_examples(tmp_path):
     write(tmp_path, {"trip.csv": next(text for kind, text, _ in blocks("run.md") if kind == "csv")})
     assert follow("run.md", tmp_path) == (5, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("function onDraw() screen.drawtext(1, 1, 'a') end", "did you mean 'screen.drawText'"),
+        ("function onTick() print(1) end", "debug.log"),
+        ("t = {} function onTick() x = t[input.getNumber(1)] + 1 end", "give it a value"),
+    ],
+)
+def test_an_error_comes_with_its_remedy(text, words):
+    assert words in stormgen("run", script(text), status=1).stderr.partition("fix: ")[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("", [], "neither onTick nor onDraw"),
+        ("function onTick() end\nfunction OnDraw() end", [], "a.lua:2: warning: the game never"),
+        ("local function onTick() end", [], "without `local`"),
+        (ECHO, ["--ticks=20", "--touch=1,1@100"], "before the change on tick 100"),
+        (ECHO, ["--ticks=20", "--input=n2=1@21"], "before the change on tick 21"),
+    ],
+)
+def test_a_run_that_cannot_show_what_was_meant_says_so(text, options, words):
+    assert words in stormgen("run", script(text), *options).stderr
+
+
+def test_a_touch_on_the_last_tick_is_no_cause_for_a_warning():
+    assert "warning" not in stormgen("run", "echo", "--ticks=20", "--touch=1,1@20").stderr

@@ -25,10 +25,11 @@ from stormgen.jobs.run.nodes import (
     usual_touch_node,
 )
 from stormgen.jobs.run.ports import Port, Value, kind_of, parse_channel
-from stormgen.jobs.run.rig import Caution, Frame, Rig, channels_of
+from stormgen.jobs.run.rig import Caution, Frame, Rig
 from stormgen.monitor import touch as touchscreen
 from stormgen.monitor.screens import DEFAULT_SCREEN, Screen
 from stormgen.sandbox import Call, Sandbox
+from stormgen.sandbox.trial import channels_of
 from stormgen.saves.format import DROPDOWN, choices
 from stormgen.saves.scripts import printable
 

@@ -94,7 +94,8 @@ class Run:
         except ScriptError as error:
             self._require_sound_properties(is_finished=False)
             when = f"in {error.callback} on tick {error.tick}" if error.callback else "as it starts"
-            raise StormgenError(f"{error.message}, {when}", error.place, error.hint) from None
+            hint = error.hint or self.rig.remedy(error)
+            raise StormgenError(f"{error.message}, {when}", error.place, hint) from None
         finally:
             for line in self.rig.take_log():
                 log(line)
@@ -165,5 +166,10 @@ class Run:
         rig = self.rig
         given = (change.port for change in self._settings if not change.port.is_property)
         yield from rig.cautions(dict.fromkeys(given))
+        presses = (*self._plan.touches, *self._plan.second_touches)
+        last = max([0, *map(_by_tick, self._settings), *(press.first for press in presses)])
+        if last > self.ticks:
+            message = f"the run ends on tick {self.ticks:,}, before the change on tick {last:,}"
+            yield Caution(message, hint="give more --ticks, or leave that option out")
         if self._plan.picture and not rig.draws and rig.ticks == self.ticks:
             yield Caution(f"{rig.no_picture}, so the picture is black")

@@ -10,7 +10,7 @@ from stormgen.lua.literals import literal
 from stormgen.monitor.arguments import to_text
 from stormgen.monitor.screens import Screen
 from stormgen.monitor.touch import Channel
-from stormgen.sandbox import Call, Sandbox
+from stormgen.sandbox import Call, Sandbox, ScriptError
 from stormgen.sandbox.text import to_bytes
 
 Frame = Sequence[float]  # every output after one tick; `Rig.output` finds a port's value in it
@@ -108,6 +108,13 @@ class Rig(ABC):
     def cautions(self, given: Collection[Port]) -> Iterator[Caution]:
         """The faults that the game passes over in silence. `given` are the inputs that were set."""
 
+    def remedy(self, error: ScriptError) -> str:
+        """A hint for an error that has stopped one of its scripts."""
+        from stormgen.lint import remedy_for
+
+        stopped = (sandbox.source for sandbox in self.sandboxes if sandbox.error is error)
+        return next((remedy_for(source, error) for source in stopped), "")
+
     @abstractmethod
     def inputs_read(self) -> list[Port]: ...
 
@@ -157,10 +164,6 @@ class Rig(ABC):
                     self._log.append(LogLine(sandbox.ticks, f"httpGet {request} (not sent)"))
             sandbox.calls.clear()
             sandbox.call_lines.clear()
-
-
-def channels_of(numbers: tuple[int, ...], booleans: tuple[int, ...]) -> list[Channel]:
-    return [*(("number", n) for n in numbers), *(("boolean", n) for n in booleans)]
 
 
 def _as_logged(value: object) -> str:

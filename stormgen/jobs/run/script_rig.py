@@ -9,19 +9,21 @@ from stormgen.base.game import float32
 from stormgen.base.names import lookup
 from stormgen.base.signals import read_signals
 from stormgen.jobs.run.ports import Kind, Port, Ports, Value, kind_of, parse_channel, parse_value
-from stormgen.jobs.run.rig import Caution, Frame, Rig, channels_of
+from stormgen.jobs.run.rig import Caution, Frame, Rig
 from stormgen.monitor.screens import DEFAULT_SCREEN, Screen
 from stormgen.monitor.touch import Channel, reads_a_touch, size_channels
 from stormgen.project.script import Script
 from stormgen.sandbox import Call, Sandbox
 from stormgen.sandbox.controller import constant_inputs
 from stormgen.sandbox.text import to_bytes
+from stormgen.sandbox.trial import channels_of
 
 _READERS: dict[str, Kind] = {
     "property.getNumber": "number",
     "property.getBool": "boolean",
     "property.getText": "text",
 }
+_MAIN_CALLBACKS = ("onTick", "onDraw")
 _MOST_LABELS = 500  # that are noted; a script can make up new ones for ever
 _AT_REST: dict[Kind, Value] = {"number": 0.0, "boolean": False, "text": ""}
 
@@ -128,9 +130,26 @@ class ScriptRig(Rig):
             hint = f'give it with --property "{fault.subject}=VALUE"'
             place = fault.place._replace(text="")
             yield Caution(fault.message, place, hint if fault.kind == "property" else "")
+        yield from self._missing_callbacks()
         read = self.inputs_read()
         if unread := [port.name for port in given if port not in read]:
             yield Caution(f"the script never read the input {', '.join(unread)}")
+
+    def _missing_callbacks(self) -> Iterator[Caution]:
+        source, sandbox = self.script.source, self._sandbox
+        missing = [name for name in _MAIN_CALLBACKS if sandbox.variable(name) is None]
+        if sandbox.error or not sandbox.ticks:
+            return
+        misnamed = []
+        # Reading a script takes longer than a short run, so it needs a reason.
+        if any(name.lower().encode() in source.text.lower().replace(b"_", b"") for name in missing):
+            from stormgen.lint import read_for_faults
+
+            misnamed = [each for each in read_for_faults(source) if each.rule == "unused-callback"]
+        yield from (Caution(each.message, each.place, each.hint) for each in misnamed)
+        if not misnamed and len(missing) == len(_MAIN_CALLBACKS):
+            message = "the script has neither onTick nor onDraw, so it does nothing in the game"
+            yield Caution(message, hint="write `function onTick()` ... `end`, and save the file")
 
     def _channels_read(self) -> list[Channel]:
         used = self._sandbox.used

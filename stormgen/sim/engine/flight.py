@@ -50,7 +50,9 @@ class _Loop(Lockstep):
         if missing := [name for name in kind.steering if name not in controls]:
             raise StormgenError(
                 f"the script has no output named '{missing[0]}', so it cannot be flown",
-                hint=f"give its channel in outputs, or with --set outputs.{missing[0]}=CHANNEL",
+                hint=f"the plant '{kind.name}' needs it: give its channel in outputs, or with "
+                f"--set outputs.{missing[0]}=CHANNEL. For another vehicle, set the script's plant, "
+                'as in plant = "plant.py:MyClass"',
             )
         draws = conditions.draws(list(shots) * len(entries))
         self.plant = kind(draws, [*(signal.name for signal in wiring.inputs), *controls])

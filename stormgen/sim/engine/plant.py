@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from stormgen.sim.engine.lockstep import Array, Lockstep
 from stormgen.sim.engine.referee import Score
 from stormgen.sim.engine.results import Results
 from stormgen.sim.engine.settings import AirframeSettings, Scenario, ScenarioSettings, Table
+from stormgen.sim.engine.unfed import unfed_notes
 
 Signals = Mapping[str, Array]
 Gains = tuple[float, float, float]  # of a PID block: P, I and D
@@ -141,7 +143,9 @@ class Plant(Lockstep, ABC):
                 if script.template
                 else "declare its pid_blocks in stormgen.toml",
             )
-        return script
+        if script.template:
+            return script
+        return replace(script, notes=(*script.notes, *unfed_notes(script)))
 
     @classmethod
     def defaults(cls, script: Script) -> Table:

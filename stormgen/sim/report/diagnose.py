@@ -155,7 +155,12 @@ def _remounted(setup: Setup, remedy: Remedy) -> Iterator[tuple[str, str, str]]:
         signal = controls[name]
         setting = f"--set outputs.{signal.name}.inverted={str(not signal.inverted).lower()}"
         fix = f"negate it in the script{with_rates}"
-        if not (script.template or mounted or change.swapped):
+        if script.plant_file and (script.template or signal.inverted):
+            fix = (
+                f'negate outputs["{name}"] in your plant\'s tick. A plant gets the output as it is '
+                "before `inverted`, so that setting changes only what happens in the game"
+            )
+        elif not (script.template or script.plant_file or mounted or change.swapped):
             fix += (
                 f"; if the part really is mounted in reverse, --set outputs.{signal.name}="
                 f"{signal.channel} {setting}"

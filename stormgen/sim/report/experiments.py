@@ -11,12 +11,16 @@ from stormgen.base.workers import Workers
 from stormgen.sim.engine.batch import fly_entries, workers_for
 from stormgen.sim.engine.plant import Misreading
 from stormgen.sim.engine.results import Results
+from stormgen.sim.engine.settling import Holder
 from stormgen.sim.engine.setup import Setup
 from stormgen.sim.engine.signal_path import Remounting
 
 SHOTS = 16  # in each experiment
 
 _TURNED_SECONDS = 4  # long enough to steer, and too short for rounding errors to grow
+
+_FIRST_SECONDS = 1  # in which a value has begun to move, and has not yet swung back
+_NEARLY_ALL = 0.9  # of the shots
 
 _BETTER = 4.0  # how many times smaller a remounting's typical miss must be than the script's own
 _ARRIVES = 20.0  # and within how many hit radii
@@ -67,8 +71,19 @@ def best_remounting(setup: Setup, reading: Misreading | None, workers: int | Non
     best = min(good, key=lambda change: (change.size, typical[change]))
     arrives = outcomes[best].miss_percentile(50) <= _ARRIVES * radius
     if not arrives or typical[best] * _BETTER > typical[as_it_is]:
-        best = as_it_is
+        is_holder = issubclass(plant, Holder) and len(plant.steering) == 1
+        is_no_worse = len(outcomes) > 1 and typical[others[0]] <= typical[as_it_is]
+        is_reversed = is_holder and is_no_worse and _starts_the_wrong_way(setup, others[0])
+        best = others[0] if is_reversed else as_it_is
     return Remedy(best, outcomes[as_it_is], outcomes[best])
+
+
+def _starts_the_wrong_way(setup: Setup, inversion: Remounting) -> bool:
+    """Whether the error grows at first. That shows a wrong sign even with gains that never hit."""
+    entries = [setup.entry(), setup.entry()._replace(remounting=inversion)]
+    conditions = setup.conditions.cut_short(_FIRST_SECONDS)
+    own, inverted = fly_entries(entries, conditions, range(SHOTS), Workers(1))
+    return bool(np.mean(inverted.miss < own.miss) >= _NEARLY_ALL)
 
 
 def _remountings(steering: tuple[str, ...]) -> list[Remounting]:

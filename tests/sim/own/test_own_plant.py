@@ -225,3 +225,25 @@ def test_it_is_watched_and_never_overwritten(root, monkeypatch):
     write(root, {"tank.py": ""})  # nothing but the project says that this is needed
     stormgen("build", "pid", "-o", "tank.py", status=1)
     assert Path("tank.py").read_bytes() == b""
+
+
+def kinds_of_mistake(*arguments):
+    return [each["kind"] for each in as_json("sim", *arguments, "--shots=4")["diagnoses"]]
+
+
+@pytest.mark.parametrize(
+    ("gain", "kind"), [(-0.02, "inverted"), (0.02, "unsettled"), (300, "oscillation")]
+)
+def test_a_wrong_sign_is_told_from_poor_gains(root, gain, kind):
+    """None of these gains would hit with the other sign either."""
+    lua = FILL.replace("input.getNumber(1)", f"math.min(math.max(input.getNumber(1)*{gain},-9),9)")
+    write(root, {"fill.lua": lua})
+    assert kinds_of_mistake("fill", "--set=scenario.hit_radius=0.01") == [kind]
+
+
+def test_what_the_script_reads_in_vain_is_noted(root):
+    lua = FILL.replace("input.getNumber(1)", "input.getNumber(4) * property.getNumber('Gain')")
+    write(root, {"fill.lua": lua, "stormgen.toml": PROJECT + "properties = { gain = 1 }"})
+    channel, label = prepare("fill").script.notes
+    assert "reads number 4, which nothing feeds" in channel
+    assert "'Gain'" in label and "Is 'gain' meant" in label

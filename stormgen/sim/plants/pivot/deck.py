@@ -10,7 +10,7 @@ from stormgen.sim.engine.lockstep import DT, TURN, Array, level
 from stormgen.sim.engine.settings import AirframeSettings, Span, Within
 from stormgen.sim.plants.rocket.body import Body, attitude
 
-NAN_ADVICE = "due east or west, the angle about y is NaN: the library's Sensor.angles mends it"
+NAN_ADVICE = "due east or west, the angle about y is NaN: the library's Sensor.angles corrects it"
 
 _UP = np.array([[0.0], [1.0], [0.0]])
 _WAVE_RATES = np.array([[1.0], [1.37], [1.19]])  # roll, pitch and heave never fall into step

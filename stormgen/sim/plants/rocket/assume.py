@@ -1,6 +1,5 @@
 """The wiring that a player's own script is flown with, where they have not declared it."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -11,6 +10,7 @@ from stormgen.project.script import Script
 from stormgen.sim.engine.controllers import channels
 from stormgen.sim.engine.plant import Gains, Plant
 from stormgen.sim.engine.signal_path import controls_of
+from stormgen.sim.engine.unfed import property_notes
 from stormgen.sim.plants.rocket.probe import Probe, probe
 
 # A physics sensor with the target written over its velocity, unless the target is elsewhere.
@@ -98,9 +98,7 @@ def _notes(declared: Wiring, wiring: Wiring, seen: Probe) -> Iterator[str]:
             f"the script writes number {', '.join(map(str, seen.writes))}, which nothing takes; "
             "give the fins' channels with --set outputs.yaw=N --set outputs.pitch=N"
         )
-    for label in seen.missing:
-        setting = json.dumps(f"properties.{label}=VALUE", ensure_ascii=False)
-        yield f"the property '{label}' has no value; give it one with --set {setting}"
+    yield from property_notes(seen.missing, [each.label for each in wiring.properties])
     if seen.tick_seconds > _SLOW_TICK:
         yield (
             f"the script takes {1000 * seen.tick_seconds:.0f} ms a tick, of the 17 that the whole "

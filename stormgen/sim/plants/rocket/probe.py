@@ -8,6 +8,7 @@ import numpy as np
 from stormgen.base.wiring import Wiring
 from stormgen.project.script import Script
 from stormgen.sandbox import Sandbox
+from stormgen.sandbox.trial import usage_of
 from stormgen.sim.engine.controllers import Channel
 from stormgen.sim.engine.flight import fly_traced
 from stormgen.sim.engine.lockstep import TURN
@@ -32,15 +33,14 @@ def probe(script: Script, wiring: Wiring, plant: type[Plant]) -> Probe:
     ticks, start = flight.inputs, time.process_time()
     written = np.array([sandbox.tick(*inputs).numbers for inputs in ticks])
     tick_seconds = (time.process_time() - start) / len(ticks)
-    numbers, booleans, writes, _ = sandbox.used
+    reads, writes, missing = usage_of(sandbox)
     fastest = np.linalg.norm(flight.rates, axis=1).max()
     sizes = abs(np.nan_to_num(written)).max(axis=0)
     rate_like = (sizes > fastest / TURN / 100) & (sizes <= fastest * 1.01)
     return Probe(
-        [Channel("number", channel) for channel in numbers]
-        + [Channel("boolean", channel) for channel in booleans],
-        list(writes),
+        [Channel(*each) for each in reads],
+        [channel for kind, channel in writes if kind == "number"],
         (np.flatnonzero(rate_like) + 1).tolist(),
-        list(dict.fromkeys(each.subject for each in sandbox.faults if each.kind == "property")),
+        missing,
         tick_seconds,
     )
