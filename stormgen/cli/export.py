@@ -9,7 +9,7 @@ import click
 
 from stormgen.base.errors import counted
 from stormgen.base.files import shown
-from stormgen.cli.options import set_option
+from stormgen.cli.options import build_options, set_option
 from stormgen.jobs.export import Exported
 from stormgen.saves.folder import data_folder
 
@@ -54,8 +54,15 @@ def _destination(output: str, name: str, game: bool) -> Path:
     "--force", is_flag=True, help="Replace a file that is no earlier export, or was rewired."
 )
 @set_option
+@build_options
 def command(
-    name: str, output: str | None, game: bool, reset: bool, force: bool, overrides: dict[str, Any]
+    name: str,
+    output: str | None,
+    game: bool,
+    reset: bool,
+    force: bool,
+    overrides: dict[str, Any],
+    options: dict[str, Any],
 ) -> None:
     """Build a script, and write it as a microcontroller with its nodes, blocks and wires.
 
@@ -68,7 +75,8 @@ def command(
 
     if output == "-":
         raise click.UsageError("-o needs a file: a microcontroller is not written to the terminal")
-    script = load_project().script(name, overrides)
+    project = load_project()
+    script = project.as_built(project.script(name, overrides)).using(**options)
     path = _destination(output or "", script.name, game)
     built = build_script(script)
     print_warnings(built)

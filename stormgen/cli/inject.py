@@ -8,7 +8,7 @@ import click
 
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
-from stormgen.cli.options import block_options, saved_file, set_option
+from stormgen.cli.options import block_options, build_options, saved_file, set_option
 from stormgen.jobs.inject import Injected
 from stormgen.saves.scripts import printable
 
@@ -42,6 +42,7 @@ def report(injected: Injected, *, err: bool = False) -> None:
 )
 @block_options
 @set_option
+@build_options
 def command(
     name: str | None,
     into: Path | None,
@@ -49,6 +50,7 @@ def command(
     block: str | None,
     several: bool,
     overrides: dict[str, Any],
+    options: dict[str, Any],
 ) -> None:
     """Build a script, and put it into a Lua block of a saved microcontroller or vehicle.
 
@@ -62,6 +64,8 @@ def command(
 
     if name is None and (block or several or overrides):
         raise click.UsageError("--block, --all and --set need the NAME of a script")
+    if name is None and any(value is not None for value in options.values()):
+        raise click.UsageError("--effort and --keep-lines need the NAME of a script")
     if not into and (block or several or game):
         raise click.UsageError("--block, --all and --game need --into FILE.xml")
     path = into and saved_file(into, game, block, several)
@@ -71,7 +75,8 @@ def command(
     if name is None:
         _put_back_all(path)
         return
-    script = load_project().script(name, overrides)
+    project = load_project()
+    script = project.as_built(project.script(name, overrides)).using(**options)
     if not (path or script.into):
         raise click.UsageError(f"{script.name} is bound to no saved file: give --into FILE.xml")
     built = build_script(script)

@@ -138,7 +138,9 @@ def _job(target: Target) -> _Job:
     output = project.out_path(script.name)
     compares = is_listed or (script.template and os.path.isfile(output))
     name = script.name if is_listed or script.template else wanted
-    return _Job(name, script, project, output if compares else None)
+    if compares:
+        return _Job(name, project.as_built(script), project, output)
+    return _Job(name, script, project)
 
 
 def _check(job: _Job) -> Checked:

@@ -72,7 +72,7 @@ def put_back_project(
     scripts, passing = [], []
     for name in _edited(project, into):
         try:
-            scripts.append(project.script(name))
+            scripts.append(project.as_built(project.script(name)))
         except StormgenError as error:
             yield error
     for result in build_all(scripts, progress=progress):

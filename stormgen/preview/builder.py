@@ -86,9 +86,8 @@ def build_report(script: Script) -> dict[str, Any]:
         findings += lint_findings(script)
         minified = build_script(script, lint=False, fit=False).minified
         report["size"], rule = len(minified.text), "budget"
-        findings += [
-            Finding(each, "warning", text, None) for each, text in minified.warnings.items()
-        ]
+        warnings = minified.warnings_under(script.severities)
+        findings += [Finding(each, "warning", text, None) for each, text in warnings.items()]
         require_fit(minified, script.source, script.budget)
     except StormgenError as error:
         if rule == "budget" or not errors_in(findings):
