@@ -190,4 +190,4 @@ def test_a_setting_without_effect_is_noted_as_in_a_build(command):
 
 
 def test_a_name_from_the_game_needs_its_option():
-    assert "add --game" in stormgen("inject", "pid", "--into", "Boat", status=1).stderr
+    assert "add --game" in run("inject pid --into Boat", 1).stderr
