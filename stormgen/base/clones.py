@@ -1,10 +1,12 @@
 """Cloning a git repository, and moving a clone to a commit without losing anything in it."""
 
 import os
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from stormgen.base.errors import StormgenError
+from stormgen.base.files import once_released
 from stormgen.base.git import GitRefusedError, run_git
 
 _FETCHED = "refs/remotes/stormgen"  # apart from the remotes that the clone's owner uses
@@ -36,7 +38,7 @@ class Clone:
             new._git("reset", "--quiet", "--hard", new._whole(commit or "HEAD"))
             if folder.exists():
                 folder.rmdir()
-            new.folder.rename(folder)
+            once_released(partial(new.folder.rename, folder))
         return cls(folder)
 
     def head(self) -> str:

@@ -3,15 +3,22 @@
 import os
 import signal
 import stat
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from stormgen.base.errors import Place, StormgenError
 
 # What `kill`, a CI job's end and a closed terminal send. Ctrl-C is an exception, and so cleans up.
 _ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+
+_IN_USE = (5, 32)  # Windows' ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1)  # seconds between tries at a file that is in use
+
+_Result = TypeVar("_Result")
 
 
 def shown(path: Path) -> str:
@@ -69,8 +76,8 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
                     undo.callback(_if_possible, target.unlink)
                 elif len(files) > 1:
                     old = _beside(target, target.read_bytes(), scratch_files)
-                    undo.callback(_if_possible, partial(old.replace, target))
-                ready[path].replace(target)
+                    undo.callback(_if_possible, partial(_replace, old, target))
+                _replace(ready[path], target)
         undo.pop_all()
 
 
@@ -85,13 +92,37 @@ def replace_if_unchanged(path: Path, old: bytes, new: bytes) -> bool:
         ready = _beside(target, new, scratch_files)
         replaced = _scratch_name(target, scratch_files)
         _if_possible(partial(replaced.hardlink_to, target))  # FAT has no links
-        if target.read_bytes() != old:
+
+        def compare_and_replace() -> bool:
+            if is_unchanged := target.read_bytes() == old:
+                ready.replace(target)
+            return is_unchanged
+
+        if not once_released(compare_and_replace):  # whoever holds the file may be saving it
             return False
-        ready.replace(target)
         if replaced.exists() and replaced.read_bytes() != old:
-            replaced.replace(target)
+            _replace(replaced, target)
             return False
         return True
+
+
+def once_released(action: Callable[[], _Result]) -> _Result:
+    """Rename or delete. Windows refuses while any program has the file open: try for two seconds.
+
+    Virus scanners, the search index, OneDrive and editors open each changed file for a moment.
+    """
+    for pause in _PAUSES:
+        try:
+            return action()
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(pause)
+    return action()
+
+
+def _replace(scratch: Path, target: Path) -> None:
+    once_released(partial(scratch.replace, target))
 
 
 def writable_target(path: Path) -> Path:
@@ -136,7 +167,7 @@ def _scratch_files() -> Iterator[ExitStack]:
 
 def _scratch_name(target: Path, scratch_files: ExitStack) -> Path:
     scratch = target.with_name(f".stormgen-{os.urandom(6).hex()}.tmp")
-    scratch_files.callback(_if_possible, scratch.unlink)
+    scratch_files.callback(_if_possible, partial(once_released, scratch.unlink))
     return scratch
 
 

@@ -11,6 +11,11 @@ from tempfile import TemporaryDirectory
 from stormgen.base.errors import StormgenError
 
 _LINK_MODE = b"120000"
+_SETTINGS = (
+    *("-c", "core.splitIndex=false"),
+    *("-c", "core.fsmonitor=false"),
+    *("-c", "core.longpaths=true"),  # or Git for Windows stops at 260 characters
+)
 
 
 class GitRefusedError(StormgenError):
@@ -21,7 +26,7 @@ def run_git(
     folder: Path, *arguments: str, feed: bytes = b"", environment: Mapping[str, str] | None = None
 ) -> bytes:
     """What a git command prints."""
-    command = ["git", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", *arguments]
+    command = ["git", *_SETTINGS, *arguments]
     try:
         done = subprocess.run(command, cwd=folder, env=environment, input=feed, capture_output=True)
     except OSError as error:
@@ -78,7 +83,7 @@ def mirror_at(
     git lacks, being ignored, in a submodule or outside the repository, are copied as they are now.
     """
     repository, commit = find_commit(folder, ref)
-    with TemporaryDirectory(prefix="stormgen-") as scratch:
+    with TemporaryDirectory(prefix="stormgen-", ignore_cleanup_errors=True) as scratch:
 
         def mirrored(path: Path) -> Path:
             return Path(scratch, "tree", *path.resolve().parts[1:])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from stormgen.base.errors import StormgenError
-from stormgen.base.files import read_bytes, write_atomically, write_together
+from stormgen.base.files import read_bytes, replace_if_unchanged, write_atomically, write_together
 
 
 def test_a_write_makes_its_folders_and_leaves_nothing_else(tmp_path):
@@ -44,7 +44,50 @@ def test_files_are_replaced_together_or_not_at_all(tmp_path, monkeypatch, last):
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
 
 
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.fixture
+def held(tmp_path, monkeypatch):
+    """A file that another program has open. Windows refuses to replace it; elsewhere, we do."""
+
+    def as_on_windows(scratch, target):
+        if not file.closed:
+            refusal = PermissionError(13, "Access is denied")
+            refusal.winerror = 5
+            raise refusal
+        os.replace(scratch, target)
+
+    if os.name != "nt":
+        monkeypatch.setattr(Path, "replace", as_on_windows)
+    (tmp_path / "held.lua").write_bytes(b"old")
+    with (tmp_path / "held.lua").open("ab") as file:
+        yield file
+
+
+@pytest.mark.parametrize(
+    "write", [write_atomically, lambda path, new: replace_if_unchanged(path, b"old", new)]
+)
+def test_a_file_that_is_open_for_a_moment_is_waited_for(held, tmp_path, monkeypatch, write):
+    monkeypatch.setattr("time.sleep", lambda _: held.close())
+    write(Path(held.name), b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"new"]
+
+
+def test_a_file_that_stays_open_is_an_error_after_a_short_wait(held, monkeypatch):
+    pauses = []
+    monkeypatch.setattr("time.sleep", pauses.append)
+    with pytest.raises(StormgenError, match="no other program has the file open"):
+        write_atomically(Path(held.name), b"new")
+    assert (Path(held.name).read_bytes(), round(sum(pauses))) == (b"old", 2)
+
+
+def test_what_is_saved_during_the_wait_is_kept_even_without_links(held, tmp_path, monkeypatch):
+    held.write(b", saved")  # reaches the file when that is closed
+    monkeypatch.setattr("time.sleep", lambda _: held.close())
+    monkeypatch.setattr(Path, "hardlink_to", lambda *_: None)
+    assert not replace_if_unchanged(Path(held.name), b"old", b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old, saved"]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="Windows has no pipes among its files")
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     pipe = tmp_path / "pipe"
     os.mkfifo(pipe)
