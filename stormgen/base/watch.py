@@ -2,7 +2,9 @@
 
 import os
 import time
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from threading import Event
 
@@ -31,14 +33,21 @@ class Dependencies:
 
     def include(self, path: Path) -> bool:
         """Whether a change to this path calls for another run."""
-        if any(output.is_relative_to(path) for output in self.outputs):
+        changed, files = _folded(path), {*map(_folded, self.files)}
+        if any(_folded(output).is_relative_to(changed) for output in self.outputs):
             return False
         may_matter = self.any_source and (
             path.suffix.lower() in _SOURCE_SUFFIXES or _holds_lua(path)
         )
         # Moving a folder away reports the folder alone.
-        took_one = not os.path.exists(path) and any(path in file.parents for file in self.files)
-        return path in self.files or took_one or may_matter
+        took_one = not os.path.exists(path) and any(changed in file.parents for file in files)
+        return changed in files or took_one or may_matter
+
+
+@lru_cache(maxsize=4096)
+def _folded(path: Path) -> Path:
+    """macOS opens a file in any letter case or Unicode form, and reports changes in its own."""
+    return Path(unicodedata.normalize("NFC", str(path)).casefold())
 
 
 def _holds_lua(folder: Path) -> bool:

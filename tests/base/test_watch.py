@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from stormgen.base.errors import Place, StormgenError
-from stormgen.base.watch import watch
+from stormgen.base.watch import Dependencies, watch
 
 
 @contextmanager
@@ -76,6 +76,17 @@ def test_a_module_that_was_missing_is_seen_when_it_appears(tmp_path):
             module.unlink()
             module.parent.rmdir()
             expect(results, "missing")
+
+
+def test_a_change_is_seen_whichever_way_the_system_spells_the_name(tmp_path):
+    used = Dependencies()
+    used.read([tmp_path / "SRC/\N{KATAKANA LETTER GA}.lua"])
+    used.wrote(tmp_path / "OUT/a.lua")
+    assert used.include(tmp_path / "src/\N{KATAKANA LETTER KA}\u3099.lua")
+    assert used.include(tmp_path / "src")
+    assert not used.include(tmp_path / "src/other.lua")
+    used.any_source = True
+    assert not used.include(tmp_path / "out/a.lua")
 
 
 def test_a_save_during_the_first_build_is_not_lost(tmp_path):
