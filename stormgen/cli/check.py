@@ -44,7 +44,10 @@ def command(names: tuple[str, ...], form: str, strict: bool, workers: int | None
         if form == "json":
             continue
         for finding in checked.findings:
-            click.echo(as_annotation(finding, workspace) if form == "github" else str(finding))
+            if form == "github":  # which reads UTF-8, also from Windows
+                click.echo(as_annotation(finding, workspace).encode(errors="backslashreplace"))
+            else:
+                click.echo(str(finding))
         click.echo(_verdict(checked))
 
     severities = [finding.severity for checked in results for finding in checked.findings]

@@ -72,8 +72,9 @@ def named_libraries(project: Project, root: Path) -> list[Library]:
 
 
 def is_same_url(first: str, second: str) -> bool:
-    """Whether two URLs differ at most in a final `.git` or slash."""
-    return first.rstrip("/").removesuffix(".git") == second.rstrip("/").removesuffix(".git")
+    """Whether two URLs differ at most in a final `.git` or slash, or in the slashes of Windows."""
+    bare = {url.replace("\\", "/").rstrip("/").removesuffix(".git") for url in (first, second)}
+    return len(bare) == 1
 
 
 def read_pins(root: Path) -> dict[str, str]:

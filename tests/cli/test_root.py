@@ -74,6 +74,13 @@ def test_japanese_paths_go_from_a_source_to_a_saved_file_and_back(tmp_path, enco
     assert extracted.stdout == (root / "out/誘導 é.lua").read_bytes()
 
 
+def test_annotations_for_github_are_utf_8_in_any_code_page(tmp_path):
+    write(tmp_path, {"表示.lua": "x = = 1"})
+    arguments = ("check", "--format", "github", "表示.lua")
+    result = python("-m", "stormgen", *arguments, cwd=tmp_path, encoding="cp1252")
+    assert "表示.lua,line=1".encode() in result.stdout
+
+
 @pytest.mark.parametrize(
     ("number", "said"), [(errno.ENOSPC, f"error: [Errno {errno.ENOSPC}] no\n"), (errno.EINVAL, "")]
 )

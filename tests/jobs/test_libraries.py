@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from stormgen import spawn
+from stormgen.project.libraries import is_same_url
 from tests.projects import write
 from tests.running import git, snapshot, stormgen
 
@@ -100,6 +101,11 @@ def test_the_editors_own_clone_is_pinned_where_it_is_and_can_still_be_pulled(kit
     stormgen("libraries")
     assert version() == 1
     git("-C", CLONE, "pull", "--quiet")
+
+
+def test_a_path_on_windows_is_the_same_with_either_slash():
+    assert is_same_url("C:/boats/kit.git/", "C:\\boats\\kit")
+    assert not is_same_url("C:/boats/kit", "C:\\boats\\kit2")
 
 
 def test_a_changed_url_is_followed(kit):
