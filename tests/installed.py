@@ -29,7 +29,7 @@ def program(*names):
 
 @pytest.fixture(scope="session")
 def chromium():
-    return program("chromium", "chromium-browser", "chrome", "google-chrome")
+    return program("chromium", "chromium-browser", "chrome", "google-chrome", "Google Chrome")
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from stormgen.cli import cli
+from tests.installed import program
 
 
 def stormgen(*arguments, status=0):
@@ -22,7 +23,8 @@ def as_json(*arguments, status=0):
 
 def git(*arguments):
     alone = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    command = ["git", "-c", "user.name=Player", "-c", "user.email=player@example.com", *arguments]
+    player = ["-c", "user.name=Player", "-c", "user.email=player@example.com"]
+    command = [program("git"), *player, *arguments]
     return subprocess.run(command, env=os.environ | alone, check=True, capture_output=True).stdout
 
 

@@ -10,8 +10,11 @@ from pathlib import Path
 
 import pytest
 
+import stormgen
+from stormgen.linker.library import BUILT_IN
+
 ROOT = Path(__file__).parents[1]
-PACKAGE = ROOT / "stormgen"
+PACKAGE = Path(stormgen.__file__).parent
 PAGE = (ROOT / "docs/architecture.md").read_text("utf-8")
 
 # The folders in the page's tree. Each may import from those that stand before it.
@@ -40,8 +43,9 @@ def uses():
     """What each module in a folder uses."""
     found = {}
     for path in PACKAGE.glob("*/**/*.py"):
-        module = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-        found[module] = set(uses_in(path.read_bytes()))
+        if not path.is_relative_to(BUILT_IN):  # where a wheel puts the templates
+            parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
+            found[".".join(parts).removesuffix(".__init__")] = set(uses_in(path.read_bytes()))
     return found
 
 

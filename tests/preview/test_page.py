@@ -6,9 +6,12 @@ import signal
 import socket
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
@@ -56,7 +59,6 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.url = self.process.stdout.readline().strip()
         self.port = urlsplit(self.url).port
@@ -71,8 +73,14 @@ class Server:
             return response.status
 
     def end(self):
-        """Gives the exit code and the messages. Windows can send a child only Ctrl-Break."""
-        self.process.send_signal(signal.CTRL_BREAK_EVENT if os.name == "nt" else signal.SIGINT)
+        """Gives the exit code and the messages. Windows cannot send Ctrl-C to one child."""
+        if os.name == "nt":
+            server = psutil.Process(self.process.pid)
+            for each in (server, *server.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    each.kill()
+        else:
+            self.process.send_signal(signal.SIGINT)
         messages = self.process.communicate(timeout=PATIENCE)[1]
         return self.process.returncode, messages
 
@@ -241,6 +249,17 @@ def test_only_its_own_page_is_answered(server):
         with pytest.raises(ConnectionClosed, match="1003"):
             while True:
                 page.recv(PATIENCE)
+
+
+def test_a_save_in_a_subfolder_reaches_the_page(server):
+    with connect(f"ws://127.0.0.1:{server.port}/live", proxy=None) as page:
+        for word in ("new folder", "saved again"):
+            write(server.folder, {"ライブラリ/deep/kit.lua": f'debug.log("{word}")'})
+            if word == "new folder":
+                server.save('require("ライブラリ.deep.kit") function onTick() end')
+            deadline = time.monotonic() + PATIENCE
+            while word not in str(page.recv(PATIENCE)):
+                assert time.monotonic() < deadline
 
 
 def test_an_unknown_name_starts_no_server(tmp_path, monkeypatch):

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from stormgen.jobs.build import load_target
-from stormgen.linker.library import BUILT_IN
 from stormgen.project.lookup import Target
 from stormgen.project.project import Project, load_project
 from stormgen.sandbox import Sandbox
@@ -185,8 +184,8 @@ def test_an_override_changes_the_scripts_that_have_it(tmp_path):
     assert failure(project.scripts, {"max_ouptut": 1}).hint == "did you mean 'max_output'?"
 
 
-def test_the_repository_builds_every_built_in_template_and_preset():
-    project = Project(BUILT_IN.parent)
+def test_the_repository_builds_every_built_in_template_and_preset(pytestconfig):
+    project = Project(pytestconfig.rootpath)
     assert sorted(project.names) == sorted(project.catalog.names())
 
 

@@ -96,7 +96,7 @@ def test_a_script_is_not_blamed_for_the_memory_of_all_its_instances(monkeypatch)
     assert same(large, fly(lua, FINS, scenario=SHORT, shots=16))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="sends the signal to a process group")
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process group")
 def test_ctrl_c_leaves_no_worker_and_no_file(tmp_path):
     (tmp_path / "old.html").write_bytes(b"old")
     command = "-m stormgen sim planar-pn --shots 99999 --workers 2 --report old.html"
