@@ -65,8 +65,9 @@ class Workers:
                     wait([future], _POLL)
                 yield future.result()
         except BrokenExecutor:
+            hint = "free some memory and try again; with `check`, `sim` or `tune`, add --workers 1"
             raise StormgenError(
-                "a worker process ended before it had finished", hint="try again with --workers 1"
+                "a worker process ended before it had finished", hint=hint
             ) from None
 
 
