@@ -23,12 +23,12 @@ from stormgen.lua.lexer import tokenize
 from stormgen.optimize import Optimized, optimize, optimize_by_line
 from stormgen.sandbox import RunawayError, Sandbox, ScriptError
 
-# What an operand becomes. Each fails in a way of its own, once the value that it reads is nil.
+# What an operand becomes. Each fails in a way of its own, on a variable that is nil.
 FAULTS = ("planted()+{}", "planted.x+{}", "{}+planted", "{}+#planted", "planted:x()+{}")
 FAULTS += ("({}<planted and 1 or 0)", "math.floor(planted)+{}", "(planted..{})")
 BEFORE_AN_OPERAND = frozenset(("=", "(", ",", "+", "-", "*", "/", "<", ">", "return", "and", "or"))
 AFTER_AN_OPERAND = frozenset((")", "+", "-", "*", "/", "}", "]", "then", "do", "end", "and", "or"))
-PREFIX = b"planted=({0,tostring,{},''})[math.random(9,9)] "  # nil, but the optimizer cannot know
+PREFIX = b"planted=({0,tostring,{},''})[math.random(9,9)] "  # nil, unknown to the optimizer
 TICKS = 20
 
 
@@ -45,6 +45,7 @@ def spoilt(text: bytes, chance: Random) -> Iterator[tuple[bytes, int]]:
     ]
     for token in chance.sample(operands, len(operands)):
         fault = f" {chance.choice(FAULTS).format(f'({token.text})')} ".encode()
+        fault = fault.replace(b"planted", chance.choice((b"planted", b"misspelt")))
         yield (
             PREFIX + text[: token.start] + fault + text[token.start + len(token.text) :],
             token.line,

@@ -84,7 +84,8 @@ class _Marker(Tracker):
             if isinstance(node, Binary) and isinstance(first, Index) and first.line != node.line:
                 self._closed.add(first)
         elif isinstance(node, Call):
-            self._mark(len(self.tokens), node.args[0].line or node.line)
+            callee = node.args[0]  # of `(function() ... end)()`, the first line counts
+            self._mark(len(self.tokens), (callee if isinstance(callee, Function) else node).line)
         Tracker.expression(self, node, left, right)
 
     def key(self, key: Expr, mark: str) -> None:
