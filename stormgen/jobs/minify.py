@@ -1,7 +1,8 @@
 """The smallest verified form of a player's own Lua, and whether a result fits."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,7 +60,11 @@ def load_piped(content: bytes, params: Mapping[str, Any]) -> Script:
     return script.using(project.effort, project.keep_lines)
 
 
-def minify_script(script: Script, runs: Sequence[Sequence[Composite]] = ()) -> Minified:
+def minify_script(
+    script: Script,
+    runs: Sequence[Sequence[Composite]] = (),
+    meanwhile: Callable[[], object] | None = None,
+) -> Minified:
     """`minify_source`, with the script's settings."""
     return minify_source(
         script.source,
@@ -70,14 +75,15 @@ def minify_script(script: Script, runs: Sequence[Sequence[Composite]] = ()) -> M
         budget=script.budget,
         keep_lines=script.keep_lines,
         searcher=JobSearcher(script.name),
+        meanwhile=meanwhile,
     )
 
 
 def shorten(script: Script) -> Shortened:
     """What `stormgen minify` makes of one script."""
-    minified = minify_script(script)
-    findings = lint_source(script.source, script.properties, severities=script.severities)
-    return Shortened(minified, [finding.as_warning() for finding in findings])
+    lint = cache(partial(lint_source, script.source, script.properties, script.severities))
+    minified = minify_script(script, meanwhile=lint)
+    return Shortened(minified, [finding.as_warning() for finding in lint()])
 
 
 def build_notes(script: Script, minified: Minified) -> list[str]:

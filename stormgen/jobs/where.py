@@ -8,7 +8,8 @@ from stormgen.base.effort import Effort
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown
 from stormgen.jobs.build import minified_as_built
-from stormgen.optimize import optimize_by_line
+from stormgen.optimize import PASS_NAMES, optimize_by_line
+from stormgen.optimize.plan import SHARE_NAMES
 from stormgen.project.lookup import project_for, script_behind
 from stormgen.project.out_folder import read_output
 from stormgen.project.script import Script
@@ -72,4 +73,9 @@ def locate(
 
 
 def _can_keep_lines(script: Script) -> bool:
-    return len(optimize_by_line(script.source.text, room=script.budget).text) <= script.budget
+    """Most scripts fit with no more than short names, which is quick to find."""
+    all_but_naming = frozenset(PASS_NAMES) - {SHARE_NAMES}
+    return any(
+        len(optimize_by_line(script.source.text, skip, room=script.budget).text) <= script.budget
+        for skip in (all_but_naming, frozenset())
+    )

@@ -7,7 +7,6 @@ from typing import Any
 
 from stormgen.base.files import shown
 from stormgen.base.source import Source
-from stormgen.linker.sections import remove_simulator_sections
 from stormgen.linker.text import STRING_OR_COMMENT, fill_placeholders, read_source, source_of
 
 Render = Callable[[Source], Source]
@@ -32,7 +31,7 @@ def load_source(
 
     def prepared(source: Source) -> Source:
         source = render(source) if render else source
-        return fill_placeholders(remove_simulator_sections(source), params)
+        return fill_placeholders(_without_simulator(source), params)
 
     source = prepared(read_source(path) if content is None else source_of(content, shown(path)))
     if not _may_require(source) and b"@section" not in source.text:
@@ -55,12 +54,20 @@ def load_text(content: bytes) -> Source:
     """A whole program that is in no file, without the sections that a build leaves out."""
     from stormgen.linker.unused import remove_unused_sections
 
-    return remove_unused_sections(remove_simulator_sections(source_of(content, "script")))
+    return remove_unused_sections(_without_simulator(source_of(content, "script")))
 
 
 def needs_settings(source: Source) -> bool:
     """Whether library paths or parameters could change what this file loads as."""
     return b"$$" in source.text or _may_require(source)
+
+
+def _without_simulator(source: Source) -> Source:
+    if b"section" not in source.text:
+        return source
+    from stormgen.linker.sections import remove_simulator_sections
+
+    return remove_simulator_sections(source)
 
 
 def _may_require(source: Source) -> bool:

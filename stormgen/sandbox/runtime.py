@@ -90,12 +90,15 @@ def script_error(source: Source, failure: Any, callback: str = "", tick: int = 0
 
 
 @cache
-def _bytecode(path: Path) -> Any:
+def _bytecode(folder: Path, name: str) -> Any:
     """A host file without its line numbers, by which the guard tells it from a script."""
-    dump = LuaRuntime(encoding=None).eval(
-        "function(s) return string.dump(assert(load(s)), true) end"
-    )
-    return dump(path.read_bytes())
+    return _compiler()((folder / f"{name}.lua").read_bytes())
+
+
+@cache
+def _compiler() -> Any:
+    dump = "function(s) return string.dump(assert(load(s)), true) end"
+    return LuaRuntime(encoding=None).eval(dump)
 
 
 class Runtime:
@@ -132,7 +135,7 @@ class Runtime:
 
     def module(self, name: str, folder: Path = _HOST) -> Any:
         """Load a trusted Lua file once, which later ones may `require`."""
-        return self._load(name.encode(), _bytecode(folder / f"{name}.lua"))
+        return self._load(name.encode(), _bytecode(folder, name))
 
     def compile(self, source: Source) -> Any:
         """The script, ready to be started any number of times."""

@@ -1,6 +1,6 @@
 """Steered runs of a script. The driving is done in Lua, by the files in host/."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -30,17 +30,43 @@ class Exploration:
         runtime.compile(source)
         for name in ("bytecode", "tracer", "timers", "values", "steering", "texts", "properties"):
             runtime.module(name, _HOST)
-        runtime.module("replay")
+        replay = runtime.module("replay")
         options = runtime.to_lua({"effort": effort, "seed": seed, "realistic": realistic})
         options[b"properties"] = runtime.properties(properties or {})
         self._explorer = runtime.module("explore", _HOST)(source.text, options)
-        self._ahead: list[Any] = []
+        self._count_alike = replay[b"count_alike"]
+        self._ahead: Any = None  # a Lua list of the first runs
         self._worker: Thread | None = None
 
     def run_ahead(self) -> None:
         """Start the steered runs in a thread. It makes one call of Lua, which frees the GIL."""
-        first_runs, ahead = self._explorer[b"first_runs"], self._ahead
-        self._worker = Thread(target=lambda: ahead.extend(first_runs().values()), daemon=True)
+        first_runs = self._explorer[b"first_runs"]
+
+        def run() -> None:
+            self._ahead = first_runs()
+
+        self._in_thread(run)
+
+    def count_alike(self, text: bytes, meanwhile: Callable[[], object]) -> int:
+        """How many of the runs made ahead another script plays alike, from the first on.
+
+        That is one call of Lua too, so this thread is free for `meanwhile`.
+        """
+        counts: list[int] = []
+        self._in_thread(lambda: counts.append(self._ahead and self._count_alike(self._ahead, text)))
+        meanwhile()
+        self.wait()
+        return sum(filter(None, counts))
+
+    def _in_thread(self, work: Callable[[], object]) -> None:
+        earlier = self._worker
+
+        def in_turn() -> None:
+            if earlier:
+                earlier.join()
+            work()
+
+        self._worker = Thread(target=in_turn, daemon=True)
         self._worker.start()
 
     def wait(self) -> None:
@@ -51,7 +77,8 @@ class Exploration:
     def steered_runs(self) -> Iterator[RecordedRun]:
         """A run at rest, then others until the effort is spent."""
         self.wait()
-        while table := self._ahead.pop(0) if self._ahead else self._explorer[b"next_run"]():
+        ahead, self._ahead = [*self._ahead.values()] if self._ahead else [], None
+        while table := ahead.pop(0) if ahead else self._explorer[b"next_run"]():
             yield RecordedRun(self.runtime, self.source, table)
 
     def given_run(self, inputs: Sequence[Composite]) -> RecordedRun:

@@ -103,6 +103,7 @@ def minify_source(
     budget: int | None = None,
     keep_lines: bool = False,
     searcher: Searcher | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Minified:
     """Optimize and verify. A pass that crashes, or changes what the script does, is left out.
 
@@ -110,6 +111,7 @@ def minify_source(
     An endless loop is refused, unless its line or `severities` make `runaway` less than an error.
     With a `budget`, a result that is a little over it, or over the game's limit, gets the most
     effort. With `keep_lines` there is no search: what it finds would merge lines.
+    `meanwhile` is the caller's other work, which is called while a comparison has another core.
     """
     check_syntax(source)
     may_run_away = severities.get("runaway", "error") != "error"
@@ -120,7 +122,7 @@ def minify_source(
         ).start()
         if isinstance(optimized := optimizer(skip), str):
             return _Failure(optimized)
-        [comparison] = side_by_side.finish(optimized.text)
+        [comparison] = side_by_side.finish(optimized.text, meanwhile=meanwhile)
         if comparison.difference:
             cause = f"the result differed from the source: {comparison.difference}"
             return _Failure(cause, optimized.used)

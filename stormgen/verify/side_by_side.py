@@ -1,6 +1,6 @@
 """Running a source and its minified form on the same inputs, and finding where they differ."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -50,13 +50,18 @@ class SideBySide:
         self._exploration.run_ahead()
         return self
 
-    def finish(self, *texts: str | bytes) -> list[Comparison]:
-        """Compare each text with the source.
+    def finish(
+        self, *texts: str | bytes, meanwhile: Callable[[], object] | None = None
+    ) -> list[Comparison]:
+        """Compare each text with the source. `meanwhile` is other work, to do as the first runs.
 
         Raises RunawayError if the source is stuck at one point whatever it is given, unless its
         author has accepted that.
         """
         exploration = self._exploration
+        compared = 0  # runs in which the first text has proved alike already
+        if meanwhile:
+            compared = exploration.count_alike(as_source(texts[0]).text, meanwhile)
         exploration.wait()
         differences: dict[int, str] = {}
         alike = {}
@@ -66,11 +71,14 @@ class SideBySide:
             except StormgenError as error:
                 differences[index] = f"the result does not compile: {error.message}"
         stopped = cut_short = endless = None  # the first run of each kind
-        for run in chain(exploration.steered_runs(), map(exploration.given_run, self._runs)):
+        runs = chain(exploration.steered_runs(), map(exploration.given_run, self._runs))
+        for number, run in enumerate(runs):
             stopped = stopped or (run if run.has_failed else None)
             cut_short = cut_short or (run if run.is_cut_short and not run.is_merely_slow else None)
             endless = endless or (run if run.is_endless else None)
             for index, (result, program) in list(alike.items()):
+                if index == 0 and number < compared:
+                    continue
                 if difference := run.difference(result, program):
                     differences[index] = difference
                     del alike[index]

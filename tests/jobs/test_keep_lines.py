@@ -107,6 +107,18 @@ def test_where_leads_to_the_one_line_when_the_numbers_differ(root, cause):
     assert places == ["s.lua:8: return track.x"]
 
 
+def test_a_comparison_keeps_its_line_when_its_operand_is_inlined():
+    lua = b"""function onTick()
+    local most = input.getNumber(1) * 2
+    output.setBool(1, least < most)
+    least = read()
+    end
+    function read() return input.getNumber(2) end"""
+    result = optimize_by_line(lua, room=0)
+    assert "inline_values" in result.used
+    assert result.lines[reported(result.text, 1) - 1] == (3,)
+
+
 def test_a_block_for_the_simulator_moves_no_line():
     block = "---@section __LB_SIMULATOR_ONLY__\nsimulator:start()\n---@endsection\n"
     assert reported(minify_text(block + SCRIPT, keep_lines=True).text, 13) == 16

@@ -21,6 +21,7 @@ PASSES = {
     "invalid": lambda text: text.replace("end", "en"),
     "crashing": lambda text: text[len(text)],
     "stalling": lambda text: text + " while true do end",
+    "late": lambda text: text.replace("2)", "(input.getNumber(1) == 0 and 2 or 3))"),
     "rare": lambda text: text.replace("2)", "(input.getNumber(9) == 123456 and 3 or 2))"),
 }
 
@@ -78,6 +79,14 @@ def test_the_faulty_pass_is_found_in_few_attempts(with_passes, others, most):
     attempts = with_passes(*names[:20], "wrong", *names[20:])
     assert minify_source(Source.of(SCRIPT)).left_out == ("wrong",)
     assert len(attempts) <= most
+
+
+@pytest.mark.parametrize("faulty", [(), ("wrong",), ("invalid",), ("stalling",), ("late",)])
+def test_other_work_meanwhile_changes_nothing(with_passes, faulty):
+    with_passes("comments", *faulty)
+    done = []
+    result = minify_source(Source.of(SCRIPT), meanwhile=lambda: done.append(1))
+    assert (result, result.left_out, bool(done)) == (minify_source(Source.of(SCRIPT)), faulty, True)
 
 
 def test_the_callers_runs_are_compared_too(with_passes):

@@ -14,7 +14,7 @@ from stormgen.lua.nodes import (
     Assign, Binary, Call, Const, Expr, Function, Index, Local, Name, Stmt, Table, Unary,
 )  # fmt: skip
 from stormgen.lua.printer import separated
-from stormgen.lua.walk import expressions
+from stormgen.lua.walk import expressions, subexpressions
 from stormgen.optimize.emit.output import LineOwners, Optimized, Tracker
 
 # Only these passes run. The others let two lines share code that can fail, or are not known not to.
@@ -28,6 +28,7 @@ MOVING_LINES = frozenset((
     "lift_methods", "inline_functions", "inline_values", "inline_settings", "unwrap_constructors",
 ))  # fmt: skip
 
+_COMPARISONS = ("<", "<=", ">", ">=")
 _FIRST_LINE = "--"  # in place of an empty one, which may be lost in copying
 
 
@@ -39,7 +40,8 @@ class _Marker(Tracker):
         self.starts: dict[int, int] = {}
         self.risks: dict[int, int] = {}
         self._operands: dict[Expr, int] = {}  # those that follow an operator, with its line
-        self._closed: set[Expr] = set()  # lookups that would else fail on the next operator's line
+        self._closed: dict[Expr, int] = {}  # operands to put in parentheses, with the line of `)`
+        self.closings: dict[int, int] = {}  # those lines, which go back to an earlier operator's
         self._top_end: int | None = None  # where the plain assignments that begin the script end
 
     def _mark(self, index: int, line: int) -> None:
@@ -73,20 +75,31 @@ class _Marker(Tracker):
         Tracker.assignment(self, stmt)
 
     def expression(self, node: Expr, left: int = 0, right: int = 0) -> None:
-        if node in self._closed:
-            self._closed.remove(node)
-            self.parenthesized(node)
-            return
         self._mark(len(self.tokens) - 1, self._operands.pop(node, 0))
+        if node in self._closed:
+            line = self._closed.pop(node)
+            self.parenthesized(node)
+            if line:
+                self.closings[len(self.tokens) - 1] = line
+            return
         if isinstance(node, (Binary, Unary)) and node.op not in ("not", "==", "~="):
             self._operands[node.args[-1]] = node.line
-            first = node.args[0]
-            if isinstance(node, Binary) and isinstance(first, Index) and first.line != node.line:
-                self._closed.add(first)
+            if isinstance(node, Binary):
+                self._keep_apart(node)
         elif isinstance(node, Call):
             callee = node.args[0]  # of `(function() ... end)()`, the first line counts
             self._mark(len(self.tokens), (callee if isinstance(callee, Function) else node).line)
         Tracker.expression(self, node, left, right)
+
+    def _keep_apart(self, node: Binary) -> None:
+        """A lookup would fail at the operator after it, and a comparison at its last operand."""
+        first, last = node.args
+        if isinstance(first, Index) and first.line != node.line:
+            self._closed[first] = 0
+        if node.op in _COMPARISONS and any(
+            each.args and each.line != node.line for each in subexpressions([last])
+        ):
+            self._closed[last] = node.line
 
     def key(self, key: Expr, mark: str) -> None:
         if mark or not isinstance(key, Const):  # a constructor's constant key cannot fail
@@ -150,7 +163,7 @@ def render_by_line(
     rising = marker.rising_breaks() if numbers else None
     if rising is not None and len((result := laid_out(rising, aligned=True)).text) <= room:
         return result
-    return laid_out(marker.starts | marker.risks, aligned=False)
+    return laid_out(marker.starts | marker.risks | marker.closings, aligned=False)
 
 
 class _Rows:

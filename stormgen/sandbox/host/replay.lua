@@ -102,4 +102,14 @@ function replay.difference(run, program)
   return found
 end
 
+-- How many of the runs, from the first on, a script plays without a difference.
+function replay.count_alike(runs, text)
+  local program = game.compile(text)
+  if not program then return 0 end
+  for i, run in ipairs(runs) do
+    if replay.difference(run, program) then return i - 1 end
+  end
+  return #runs
+end
+
 return replay
