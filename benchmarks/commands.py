@@ -15,6 +15,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,11 +23,21 @@ import inputs
 from check import ten_scripts
 from meter import PYTHON, STORMGEN, measure, print_table
 
+from stormgen.base.game import SCRIPT_LIMIT
+
 BUILT_IN = ("guidance", "true-pn", "true-pn-direct", "pursuit", "planar-pn", "pid")
 BUILT_IN += ("aim", "radar-tracker", "waypoint")
 SHAPES = {"one function": inputs.one_function, "many functions": inputs.many_functions}
 LOADED = {"seeker": "handover", "law": "augmented-pn", "fuze": True, "cruise": True}
+# Scripts by the size of their default result, which holds however the optimizer improves.
+AT_THE_LIMIT = {
+    "near one function.lua": (SCRIPT_LIMIT - 300, inputs.one_function),
+    "near many functions.lua": (SCRIPT_LIMIT - 300, inputs.many_functions),
+    "over.lua": (SCRIPT_LIMIT + 1, inputs.many_functions),
+}
+SEARCH_TARGET = 30, 200  # seconds and megabytes
 SLOW = 2  # seconds; a command that takes longer is run twice
+VERY_SLOW = 10  # and this, once
 REPEATS = 4  # runs after the first
 
 # The fastest of several calls in one process: the first pays for the imports.
@@ -59,12 +70,13 @@ class Job(NamedTuple):
     times: tuple[float, str] | None = None
     reset: str = ""  # Python that undoes a run
     folder: str = "files"
-    overflows: bool = False  # the script is past the game's limit, which the command must report
+    overflows: bool = False  # the script is past the game's limit, so the command may fail
+    says: str = ""  # what it prints only if it has done the work that the row is about
 
 
 class Timing(NamedTuple):
     seconds: float
-    megabytes: float
+    megabytes: float  # of all its processes together
     call: float  # 0 where there is none
 
 
@@ -87,9 +99,9 @@ def jobs() -> Iterator[Job]:
             usual, file = f"`{verb}`, 10 kB, {shape}", f"{shape} 10.lua"
             yield Job(usual, f"{verb} {file!r}", call.format(file))
             large, file = f"`{verb}`, 100 kB, {shape}", f"{shape} 100.lua"
-            yield Job(
-                large, f"{verb} {file!r}", call.format(file), times=(12, usual), overflows=True
-            )
+            job = Job(large, f"{verb} {file!r}", call.format(file), times=(12, usual))
+            yield job._replace(overflows=True, says="(--effort max) was not tried")
+    yield from jobs_with_options()
     yield Job("`check`, ten scripts", "check", "list(check_all())", 5, 150, folder="ten")
     yield Job("`size`, one script", "size pid", "measure_sizes(load_project(), ['pid'])")
     yield Job("`size`, ten scripts", "size", "measure_sizes(load_project())", folder="ten")
@@ -130,10 +142,39 @@ def jobs() -> Iterator[Job]:
         yield Job(f"`extract`, {size} MB vehicle", f"extract {file}", f"read_saved({file!r})")
 
 
-def write_inputs(scratch: Path, seed: int) -> None:
+def jobs_with_options() -> Iterator[Job]:
+    """The rows for --effort max and --keep-lines."""
+    searched = partial(Job, seconds=SEARCH_TARGET[0], megabytes=SEARCH_TARGET[1])
+    says = "the deeper search (--effort max) saved"
+    for shape in SHAPES:
+        file = f"near {shape}.lua"
+        label, call = f"near the limit, {shape}", f"minify_file({file!r}, effort='max')"
+        command = f"minify {file!r} --effort max"
+        yield searched(f"`minify --effort max`, {label}", command, call, says=says)
+    command, call = "build guidance --effort max -o -", "build_script('guidance', effort='max')"
+    yield searched("`build guidance --effort max`", command, call, says=says)
+    yield searched(
+        "`minify`, just over the limit, which searches",
+        "minify over.lua",
+        "minify_file('over.lua')",
+        says="so the deeper search (--effort max) ran",
+    )
+    says, file = "its lines are kept", "many functions 10.lua"
+    command, call = f"minify {file!r} --keep-lines", f"minify_file({file!r}, keep_lines=True)"
+    yield Job("`minify --keep-lines`, 10 kB", command, call, says=says)
+    command, call = "build guidance --keep-lines -o -", "build_script('guidance', keep_lines=True)"
+    yield Job("`build guidance --keep-lines`", command, call, 1, 100, says=says)
+    command, call = "where guidance 9 --keep-lines", "locate('guidance', 9, keep_lines=True)"
+    yield Job("`where --keep-lines`", command, call)
+
+
+def write_inputs(scratch: Path, seed: int, commands: str) -> None:
+    """Those that are slow to make are left out, unless the `commands` name them."""
     files = {"small.lua": inputs.many_functions(2000, seed)}
     for shape, make in SHAPES.items():
         files |= {f"{shape} {size}.lua": make(size * 1000, seed) for size in (10, 100)}
+    for name, (size, make) in AT_THE_LIMIT.items():
+        files |= {name: inputs.minifying_to(size, make, seed)} if name in commands else {}
     files |= {f"{size}.xml": inputs.vehicle(size * 10**6, seed) for size in (4, 40)}
     (scratch / "files").mkdir()
     for name, text in files.items():
@@ -154,16 +195,17 @@ def time_job(job: Job, by_cpu: bool) -> Timing:
         [*STORMGEN, *shlex.split(job.command)] if job.command else [PYTHON, "-c", "import click"]
     )
     runs = [measure(command, before=reset, repeats=1, check=not job.overflows)]
-    if job.overflows and b"over the game's limit" not in runs[0].stdout + runs[0].stderr:
-        sys.exit(f"{job.label} did not get as far as the size: {runs[0].stderr.decode()}")
+    if job.says.encode() not in runs[0].stdout + runs[0].stderr:
+        sys.exit(f"{job.label} did not say '{job.says}': {runs[0].stderr.decode()}")
     repeats = 1 if runs[0].seconds > SLOW else REPEATS if job.call else 6 * REPEATS
+    repeats = 0 if runs[0].seconds > VERY_SLOW else repeats
     runs += (measure(command, before=reset, repeats=1, check=False) for _ in range(repeats))
     seconds = min(run.cpu if by_cpu else run.seconds for run in runs)
     call = 0.0
     if job.call:
         caller = [PYTHON, "-c", CALLER, job.call, job.reset, str(len(runs))]
         call = float(measure(caller, repeats=1).stdout.split()[-1 if by_cpu else -2])
-    return Timing(seconds, runs[-1].megabytes, call)
+    return Timing(seconds, runs[-1].all_megabytes, call)
 
 
 def judge(job: Job, timings: dict[str, Timing]) -> tuple[str, bool]:
@@ -198,7 +240,8 @@ def main() -> int:
 
     timings, rows, missed = {}, [], 0
     with tempfile.TemporaryDirectory() as scratch:
-        write_inputs(Path(scratch), options.seed)
+        commands = " ".join(job.command for job in jobs() if job.label in wanted)
+        write_inputs(Path(scratch), options.seed, commands)
         for job in (job for job in jobs() if job.label in wanted):
             with chdir(Path(scratch, job.folder)):
                 timings[job.label] = seconds, megabytes, call = time_job(job, options.cpu)
@@ -213,6 +256,7 @@ def main() -> int:
     machine = f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}"
     clock = "CPU time" if options.cpu else "Time by the clock"
     print(f"{clock}; {machine}, Python {platform.python_version()}, seed {options.seed}.")
+    print("Memory is the resident size of all of a command's processes together.")
     return bool(missed)
 
 

@@ -3,7 +3,11 @@
 from collections.abc import Callable
 from random import Random
 
+from stormgen.optimize import optimize
+
 _STATE = 24  # numbers that a script keeps between ticks
+_SURE_GROWTH = 3  # bytes of source that give less than one character of the result
+_LEAST_STEP = 300  # bytes; about one piece of a script
 
 
 def _expression(chance: Random, names: list[str], depth: int = 2) -> str:
@@ -72,6 +76,14 @@ def many_functions(size: int, seed: int) -> str:
         return function, "".join(calls)
 
     return _script(size, piece)
+
+
+def minifying_to(least: int, make: Callable[[int, int], str], seed: int) -> str:
+    """A script of this shape whose default result has `least` characters, or a few more."""
+    size = least
+    while (missing := least - len(optimize((script := make(size, seed)).encode()).text)) > 0:
+        size += max(_SURE_GROWTH * missing, _LEAST_STEP)
+    return script
 
 
 def vehicle(size: int, seed: int) -> str:

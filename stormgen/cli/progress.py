@@ -14,10 +14,12 @@ _SEARCH_STEPS = 1000
 @contextmanager
 def show_search(name: str) -> Iterator[Callable[[float], None]]:
     """A `base.effort.search_watcher`: a bar on standard error, if that is a console."""
+    from rich.markup import escape
+
     from stormgen.cli.flying import progress_bar
 
     shown = 0
-    with progress_bar(f"searching for a smaller {name}", _SEARCH_STEPS) as advance:
+    with progress_bar(f"searching for a smaller {escape(name)}", _SEARCH_STEPS) as advance:
 
         def show(share: float) -> None:
             nonlocal shown

@@ -202,11 +202,11 @@ def test_only_a_console_gets_a_bar(monkeypatch, capsys, is_console):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_console)
-    with show_search("hud") as progress:
+    with show_search("hud[old]") as progress:
         progress(0.25)
         progress(0.5)
     out, err = capsys.readouterr()
-    assert (out, "smaller hud" in err, "50%" in err) == ("", is_console, is_console)
+    assert (out, "smaller hud[old]" in err, "50%" in err) == ("", is_console, is_console)
 
 
 def _slow(is_searching):
