@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,7 @@ def wired_up(path: Path) -> tuple[list[Script], dict[str, list[Finding]]]:
     A damaged microcontroller is a finding, and its scripts are then given without their wiring.
     """
     from stormgen.circuit.read import circuit_of, distinct
+    from stormgen.jobs.incremental import remembered
     from stormgen.lint.microcontroller import CircuitLint
 
     saved = read_saved(path)
@@ -51,10 +53,15 @@ def wired_up(path: Path) -> tuple[list[Script], dict[str, list[Finding]]]:
         for finding in found:
             findings[printable(f"{shown(path)}[{controller.name}]")][finding] = None
     blocks = (block for block in saved.blocks if block.controller in lints and block.script.strip())
-    surrounded = [
-        (block, own.surroundings(int(block.id or 0)) if (own := lints[block.controller]) else None)
-        for block in blocks
-    ]
+
+    def surroundings(block: LuaBlock) -> Surroundings | None:
+        """Kept in the cache, as they take a run of the whole microcontroller."""
+        if not (own := lints[block.controller]):
+            return None
+        compute = partial(own.surroundings, int(block.id or 0))
+        return remembered(Surroundings, compute, block.controller.content, block.id)
+
+    surrounded = [(block, surroundings(block)) for block in blocks]
     return _scripts(saved, surrounded), {name: [*each] for name, each in findings.items()}
 
 

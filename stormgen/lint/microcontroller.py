@@ -106,7 +106,7 @@ def _changes(old: Composite, new: Composite) -> dict[Slot, float]:
     if old is new or old == new:
         return {}
     return {
-        (kind, channel): value
+        (kind, channel): float(value)
         for kind, before, after in zip(("number", "boolean"), old, new, strict=True)
         for channel, value in enumerate(after, 1)
         if value != before[channel - 1]

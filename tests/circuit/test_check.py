@@ -41,6 +41,19 @@ def test_a_divisor_from_a_node_or_a_zero_constant_is_one():
     assert rules(NUMBERS, block(3, 15), *script(DIVIDE, 1, 3)) == ["error nan-output"]
 
 
+def test_a_second_check_runs_no_microcontroller_unless_it_has_changed(monkeypatch, tmp_path):
+    monkeypatch.setenv("STORMGEN_CACHE", str(tmp_path / "cache"))
+    switch = "function onTick() output.setBool(1, true) output.setNumber(2, 0) end"
+    parts = [], block(1, 56, script=switch), block(2, 56, 1, script=DIVIDE)
+    first = findings(*parts)
+    with monkeypatch.context() as patched:
+        patched.delattr("stormgen.lint.microcontroller.LiveCircuit")
+        assert findings(*parts) == first
+    assert "nan-output" in [each.rule for each in first]
+    changed = block(1, 56, script=switch.replace("2, 0", "2, 4"))
+    assert "nan-output" not in [each.rule for each in findings([], changed, parts[2])]
+
+
 def test_at_rest_includes_what_another_script_gives():
     first = "function onTick() output.setNumber(1, 1) output.setNumber(2, 4) end"
     assert rules([], block(1, 56, script=first), block(2, 56, 1, script=DIVIDE)) == []

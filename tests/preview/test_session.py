@@ -144,3 +144,10 @@ def test_only_what_build_would_write_can_be_copied(text, budget, rules, is_copie
     assert [finding["rule"] for finding in report["findings"]] == rules
     assert report["size"] > 10
     assert (report["text"] is not None) == is_copied
+
+
+@pytest.mark.parametrize(("level", "is_shown"), [("warning", True), ("off", False)])
+def test_a_warning_of_the_build_follows_its_rule(level, is_shown):
+    stops = "t = {} x = t[property.getText('a')].b function onTick() output.setNumber(1, x) end"
+    report = build_report(script(stops, severities={"not-compared": level}))
+    assert ("not-compared" in [finding["rule"] for finding in report["findings"]]) == is_shown
