@@ -16,9 +16,11 @@ from stormgen.circuit.assemble import assemble
 from stormgen.lua.lexer import tokenize
 from stormgen.project.script import Binding
 from stormgen.saves.backup import rewrite
+from stormgen.saves.markup import element_at
 from stormgen.saves.scripts import LuaBlock, SavedFile, parse_saved, printable
 
 _CALLBACKS = {"onTick", "onDraw"}  # without one, a script cannot act on its vehicle
+_VIDEO = "1"  # a Lua block's second output, as a wire names it
 
 
 class Placement(NamedTuple):
@@ -140,12 +142,28 @@ def require_callback(text: str, source: Source) -> None:
     raise StormgenError(message, place, hint)
 
 
+def _has_video_wire(block: LuaBlock) -> bool:
+    root = element_at(block.controller.tag)
+    return any(
+        (pin.attributes.get("component_id"), pin.attributes.get("node_index")) == (block.id, _VIDEO)
+        for group in ("components", "components_bridge")
+        for taker in root.find("group", group, "c", "object")
+        for pin in taker.children
+    )
+
+
 def _cautions(replaced: Replaced) -> Iterator[str]:
     (block, placement), wiring = replaced, replaced.placement.wiring
     name, properties = printable(block.controller.name), block.controller.properties
     for needed in wiring.properties:
         if needed.label not in properties:
             yield f"add a property block labelled '{needed.label}' to '{name}' in the game"
+    is_new_drawing = "onDraw" in placement.text and b"onDraw" not in block.script
+    if is_new_drawing and not _has_video_wire(block):
+        yield (
+            f"the script draws, but the video output of '{printable(block.name)}' is wired to "
+            "nothing: wire it in the game, or check that this is the right block"
+        )
     if record.LABEL in properties and (wiring.inputs or wiring.outputs):
         from stormgen.jobs.unnamed import fully_wired
 

@@ -8,6 +8,7 @@ from stormgen.base.errors import StormgenError
 from stormgen.jobs.extract import extract
 from stormgen.jobs.inject import Placement, inject
 from stormgen.saves.scripts import read_saved
+from tests.circuit import saved
 from tests.saves.fixtures import AWKWARD, AWKWARD_AS_SAVED, boat, microcontroller, placed, vehicle
 
 
@@ -225,3 +226,14 @@ def test_extracting_again_does_not_replace_an_edited_file(save, tmp_path):
     assert (first.exists(), last.read_bytes()) == (False, b"-- my work")
     extract(blocks, tmp_path / "lua", force=True)
     assert last.read_bytes() == b"c=3"
+
+
+@pytest.mark.parametrize(
+    ("old", "source", "is_warned"),
+    [("x=1", 5, True), ("x=1", (5, 1), False), ("function onDraw() end", 5, False)],
+)
+def test_a_new_drawing_needs_a_video_wire(save, old, source, is_warned):
+    output = "Out", "composite" if source == 5 else "video", source
+    path = save(saved.microcontroller([], [saved.block(5, 56, script=old)], [output]).encode())
+    cautions = put("function onDraw() screen.drawClear() end", path).cautions()
+    assert ["'Test#5' is wired to nothing" in each for each in cautions] == [True] * is_warned
