@@ -8,27 +8,45 @@ from stormgen.base.toml_file import spelt
 from stormgen.base.wiring import Signal, Wiring
 
 _UNWRAPPED = 1000  # columns, for a pipe or a file
+_GAP = "  "
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> str:
     """Indented columns, less the empty ones. The last wraps to fit; `right` are aligned so."""
+    kept = [index for index in range(len(headers)) if any(row[index] for row in rows)]
+    columns = [[headers[index], *(row[index] for row in rows)] for index in kept]
+    sides = [index in right for index in kept]
+    width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else _UNWRAPPED
+    lines = _padded(columns, sides)
+    if not all(line.isascii() and line.isprintable() and len(line) <= width for line in lines):
+        lines = _wrapped(columns, sides, width)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _padded(columns: list[list[str]], right: list[bool]) -> list[str]:
+    """Enough for most tables, and 40 ms quicker than rich."""
+    padded = []
+    for cells, is_right in zip(columns, right, strict=True):
+        width = max(map(len, cells))
+        padded.append([cell.rjust(width) if is_right else cell.ljust(width) for cell in cells])
+    return [_GAP + _GAP.join(cells) for cells in zip(*padded, strict=True)]
+
+
+def _wrapped(columns: list[list[str]], right: list[bool], width: int) -> list[str]:
+    """For one that is too wide, or whose characters do not all take one column."""
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    kept = [index for index in range(len(headers)) if any(row[index] for row in rows)]
-    grid = Table(box=None, padding=(0, 0, 0, 2))
-    for index in kept:
-        grid.add_column(
-            headers[index], overflow="fold", justify="right" if index in right else "left"
-        )
-    for row in rows:
-        grid.add_row(*(Text(row[index]) for index in kept))
-    width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else _UNWRAPPED
+    grid = Table(box=None, padding=(0, 0, 0, len(_GAP)))
+    for cells, is_right in zip(columns, right, strict=True):
+        grid.add_column(cells[0], overflow="fold", justify="right" if is_right else "left")
+    for row in [*zip(*columns, strict=True)][1:]:
+        grid.add_row(*map(Text, row))
     console = Console(width=width, color_system=None)
     with console.capture() as captured:
         console.print(grid)
-    return "\n".join(line.rstrip() for line in captured.get().splitlines())
+    return captured.get().splitlines()
 
 
 def wiring_tables(wiring: Wiring) -> list[str]:

@@ -15,9 +15,7 @@ from stormgen.lua.literals import literal
 from stormgen.lua.nodes import Binary, Call, Const, Expr, Function, Table
 from stormgen.lua.queries import number_of, string_of
 from stormgen.monitor.arguments import PARAMETERS, number_in
-from stormgen.monitor.render import text_lines
 from stormgen.monitor.screens import DEFAULT_SCREEN, Screen
-from stormgen.monitor.text import ADVANCE, GLYPH_HEIGHT, glyphs, text_pixels, text_width
 from stormgen.sandbox import Sandbox, ScriptError
 from stormgen.sandbox.events import AT_REST
 from stormgen.sandbox.runtime import Opaque
@@ -137,6 +135,9 @@ def _argument_hint(wrong: dict[str, str]) -> str:
 
 def _text_off_screen(name: str, values: Sequence[object], screen: Screen) -> Iterator[_Mistake]:
     """The first line of the text, if any, that loses a lit pixel."""
+    from stormgen.monitor.render import text_lines
+    from stormgen.monitor.text import ADVANCE, GLYPH_HEIGHT, glyphs, text_pixels, text_width
+
     for line in text_lines(name, values):
         if len(text_pixels(screen, [line])) < sum(len(glyphs()[each]) for each in line.text):
             right, bottom = line.x + text_width(line.text) - 1, line.y + GLYPH_HEIGHT - 1
