@@ -4,9 +4,10 @@ import os
 import signal
 import stat
 import time
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ from stormgen.base.errors import Place, StormgenError
 # What `kill`, a CI job's end and a closed terminal send. Ctrl-C is an exception, and so cleans up.
 _ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 
+_DEVICES = "\\\\.\\"  # how the full path of a device starts on Windows
 _IN_USE = (5, 32)  # Windows' ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION
 _PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1)  # seconds between tries at a file that is in use
 
@@ -26,6 +28,12 @@ def shown(path: Path) -> str:
     absolute = Path(os.path.abspath(path))
     here = Path.cwd()
     return (absolute.relative_to(here) if absolute.is_relative_to(here) else absolute).as_posix()
+
+
+@lru_cache(maxsize=4096)
+def folded(path: Path) -> Path:
+    """For comparing paths: Windows and macOS ignore letter case, and macOS the Unicode form too."""
+    return Path(unicodedata.normalize("NFC", str(path)).casefold())
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -61,7 +69,7 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
     for path, content in contents.items():
         with _naming(path):
             if path.exists() and not path.is_file():
-                path.write_bytes(content)
+                _write_to_device(path, content)
             else:
                 files[path] = writable_target(path)
     with _scratch_files() as scratch_files, ExitStack() as undo:
@@ -79,6 +87,14 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
                     undo.callback(_if_possible, partial(_replace, old, target))
                 _replace(ready[path], target)
         undo.pop_all()
+
+
+def _write_to_device(path: Path, content: bytes) -> None:
+    """Before Windows 11, a name such as aux.lua leads to a device, where the content is lost."""
+    if path.suffix and os.path.abspath(path).startswith(_DEVICES):
+        message = "Windows keeps this name for a device"
+        raise StormgenError(message, Place(path.as_posix()), "choose another name")
+    path.write_bytes(content)
 
 
 def replace_if_unchanged(path: Path, old: bytes, new: bytes) -> bool:

@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from stormgen.base.errors import Place, StormgenError
-from stormgen.base.files import shown
+from stormgen.base.files import folded, shown
 
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
 _NAME_LIMIT = 200  # bytes; file systems stop at 255
@@ -33,16 +34,26 @@ def _name_fault(name: str) -> str:
 
 def require_separate(outputs: Iterable[Path], sources: Iterable[Path]) -> None:
     """Raise StormgenError if an output would replace a source, or another output."""
-
-    def identity(path: Path) -> str:
-        return os.path.realpath(path).casefold()  # as Windows and macOS compare names
-
-    taken = dict.fromkeys(map(identity, sources), "a source")
+    taken = {key: "a source" for path in sources for key in _identities(path)}
     for path in outputs:
-        if identity(path) in taken:
+        keys = _identities(path)
+        if replaced := next(filter(None, map(taken.get, keys)), None):
             raise StormgenError(
-                f"the result would overwrite {taken[identity(path)]}",
+                f"the result would overwrite {replaced}",
                 Place(shown(path)),
                 "name another file with -o, and keep sources outside out/",
             )
-        taken[identity(path)] = "that of another script with the same name"
+        taken |= dict.fromkeys(keys, "that of another script with the same name")
+
+
+def _identities(path: Path) -> list[Hashable]:
+    """Two paths that share one of these lead to the same file.
+
+    A folder can have two real paths, as through a network share, so its number counts too.
+    """
+    real = Path(os.path.realpath(path))
+    identities: list[Hashable] = [folded(real)]
+    with suppress(OSError):
+        if (folder := real.parent.stat()).st_ino:  # some network drives number nothing
+            identities.append((folder.st_dev, folder.st_ino, folded(real).name))
+    return identities

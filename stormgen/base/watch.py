@@ -2,14 +2,12 @@
 
 import os
 import time
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from pathlib import Path
 from threading import Event
 
 from stormgen.base.errors import Place, StormgenError
-from stormgen.base.files import shown
+from stormgen.base.files import folded, shown
 
 _SOURCE_SUFFIXES = (".lua", ".luah", ".toml", ".py", ".json")
 _STEP_MS = 40  # the quiet time that ends a burst of changes
@@ -33,8 +31,9 @@ class Dependencies:
 
     def include(self, path: Path) -> bool:
         """Whether a change to this path calls for another run."""
-        changed, files = _folded(path), {*map(_folded, self.files)}
-        if any(_folded(output).is_relative_to(changed) for output in self.outputs):
+        # macOS reports a file in its own spelling, whichever one was used to open it.
+        changed, files = folded(path), {*map(folded, self.files)}
+        if any(folded(output).is_relative_to(changed) for output in self.outputs):
             return False
         may_matter = self.any_source and (
             path.suffix.lower() in _SOURCE_SUFFIXES or _holds_lua(path)
@@ -42,12 +41,6 @@ class Dependencies:
         # Moving a folder away reports the folder alone.
         took_one = not os.path.exists(path) and any(changed in file.parents for file in files)
         return changed in files or took_one or may_matter
-
-
-@lru_cache(maxsize=4096)
-def _folded(path: Path) -> Path:
-    """macOS opens a file in any letter case or Unicode form, and reports changes in its own."""
-    return Path(unicodedata.normalize("NFC", str(path)).casefold())
 
 
 def _holds_lua(folder: Path) -> bool:

@@ -98,6 +98,16 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.close(reader)
 
 
+def test_a_file_with_a_devices_name_is_written_or_refused_but_never_lost(tmp_path):
+    try:
+        write_atomically(tmp_path / "aux.lua", b"x=1")
+    except StormgenError as error:
+        assert (os.name, error.message) == ("nt", "Windows keeps this name for a device")
+    else:
+        assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"x=1"]
+    write_atomically(Path(os.devnull), b"x=1")
+
+
 def test_a_read_only_file_is_refused_before_any_other_is_written(tmp_path):
     locked = tmp_path / "locked.lua"
     locked.write_bytes(b"old")
