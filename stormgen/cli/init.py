@@ -34,7 +34,7 @@ def command(
     """Start a project, with completion in your editor and a GitHub Actions workflow.
 
     It takes in the scripts that FOLDER has. If there are none, it writes an example with a test.
-    Nothing is changed or overwritten. A FOLDER that is a project already gets only the workflow.
+    None of your files is changed. A FOLDER that is a project already gets only the workflow.
     """
     from stormgen.base.errors import counted
     from stormgen.base.files import shown
@@ -59,7 +59,8 @@ def command(
         else:
             notes.append(
                 "Only if you use GitHub: stormgen is not on PyPI, so tell the workflow where to "
-                "get it. Set the repository variable STORMGEN_SOURCE to stormgen's git+https URL."
+                "get it. Set the repository variable STORMGEN_SOURCE to stormgen's git+https URL, "
+                "or run `stormgen init --install-from SOURCE`."
             )
         if started.repository:
             notes.append(

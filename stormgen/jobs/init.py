@@ -1,4 +1,4 @@
-"""Start a project, from a player's own scripts or as an example. Nothing is overwritten."""
+"""Start a project, from a player's own scripts or as an example. Nothing of theirs is lost."""
 
 import json
 import os
@@ -16,6 +16,7 @@ from stormgen.jobs.adopt import scripts_in, settings_for
 from stormgen.jobs.build import build_script
 from stormgen.jobs.editor import editor_files, editor_settings
 from stormgen.project.libraries import named_libraries
+from stormgen.project.out_folder import holds
 from stormgen.project.project import PROJECT_FILE, load_project
 
 WORKFLOW = ".github/workflows/stormgen.yml"
@@ -53,7 +54,7 @@ def start_project(
     The project is that of the `saved` vehicle or microcontroller, or else of the scripts that the
     folder has, or else an example, built. A folder that is a project already gets only the
     workflow. `install_from` is where the workflow gets stormgen: by default the git URL that this
-    copy was installed from, if any.
+    copy was installed from, if any. It is also put into an unedited workflow that has no source.
     """
     source = _installed_from() if install_from is None else _checked(install_from)
     folder = Path(os.path.abspath(folder))
@@ -78,8 +79,10 @@ def start_project(
     kept = [folder / PROJECT_FILE] if is_project else []
     extras = {} if is_project else _FOR_GIT | editor_files() | editor_settings(folder)
     extras[WORKFLOW] = _workflow(source, folder.relative_to(top))
+    without_source = _workflow("", folder.relative_to(top))
     for name, content in extras.items():
-        if os.path.lexists(folder / name):
+        is_waiting = name == WORKFLOW and install_from and holds(folder / name, without_source)
+        if os.path.lexists(folder / name) and not is_waiting:
             kept.append(folder / name)
         else:
             files[name] = content
@@ -87,7 +90,9 @@ def start_project(
         raise StormgenError(
             "this folder is a project already, and init overwrites nothing",
             Place(shown(folder / PROJECT_FILE)),
-            "run `stormgen build`; `stormgen init --editor` sets up an editor, and "
+            f"delete {WORKFLOW}, and run this again"
+            if install_from
+            else "run `stormgen build`; `stormgen init --editor` sets up an editor, and "
             "`stormgen init FOLDER` starts another project",
         )
 

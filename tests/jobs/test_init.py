@@ -95,6 +95,16 @@ def test_the_source_is_the_commit_that_this_copy_came_from_less_credentials(monk
     assert "|| 'git+https://example.com/a/b@abc' }}" in WORKFLOW.read_text("utf-8")
 
 
+def test_a_source_can_be_given_later_unless_the_workflow_has_been_edited():
+    add_workflow()
+    without_source = WORKFLOW.read_bytes()
+    add_workflow("--install-from", "./a.whl")
+    assert "|| './a.whl' }}" in WORKFLOW.read_text("utf-8")
+    WORKFLOW.write_bytes(edited := without_source + b"# mine")
+    assert "delete .github" in add_workflow("--install-from", "./a.whl", status=1).stderr
+    assert WORKFLOW.read_bytes() == edited
+
+
 def test_the_next_step_is_named():
     settings = {"lifeboatapi.stormworks.libs.gitLibraries": [{"name": "Lib", "gitUrl": "../lib"}]}
     script = {"a.lua": "function onTick() end"}
