@@ -24,6 +24,7 @@ import re
 from typing import NamedTuple
 
 from tests.programs.corners import CORNERS, UNSURE_IN_CALLBACK
+from tests.programs.data import random_data
 from tests.programs.expressions import EXPRESSIONS, LEAVES
 from tests.programs.idioms import CALLBACK_IDIOMS, IDIOMS
 from tests.programs.statements import (
@@ -43,6 +44,7 @@ _MARK = re.compile(
 )
 # One-letter names collide with those that the optimizer picks.
 _STEMS = ["a", "b", "e", "i", "n", "t", "x", "_", "A", "speed", "gain", "total", "helper"]
+_DATA_CHANCE = 0.004  # that a statement is a table or a long run, which are slow to optimize
 _WIDER = {"num": ("int",), "any": ("int", "num", "bool", "str"), "proc": ("fn", "multi")}
 
 
@@ -59,6 +61,7 @@ def generate(seed: int) -> str:
 class _Generator:
     def __init__(self, seed):
         self.random = random.Random(seed)
+        self.data = random.Random(-seed - 1)  # apart, so that the rest of a program stays the same
         self.scopes = [{}]
         self.taken = set()
         self.callback = None  # the one whose game functions may be called here
@@ -172,6 +175,8 @@ class _Generator:
 
     def statement(self):
         self.fuel -= 1
+        if self.data.random() < _DATA_CHANCE:
+            return random_data(self.data, self.variables("?num"))
         if self.fuel < 0 or self.nesting > 1:
             simple = self.variables("!num") and self.random.random() < 0.5
             return self.fill("!num = $num" if simple else "$show")

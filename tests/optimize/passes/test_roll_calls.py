@@ -6,10 +6,6 @@ from stormgen.optimize.passes.data.roll_calls import roll_calls
 from tests.optimize.passes.rows import table
 
 FIRES = """
--- one value
-`6: output.setNumber(@, 0)`
---> for v = 1, 6 do output.setNumber(v, 0) end
-
 -- a list of values
 `9: x@ = n(@)` `9: output.setNumber(@, x@)`
 --> `9: x@ = n(@)` for v, v2 in ipairs({x1, x2, x3, x4, x5, x6, x7, x8, x9}) do
@@ -19,28 +15,15 @@ FIRES = """
 `9: output.setNumber(1@, @)`
 --> for v, v2 in ipairs({1, 2, 3, 4, 5, 6, 7, 8, 9}) do output.setNumber(v + 10, v2) end
 
--- the part with one value
-output.setNumber(10, 7) `6: output.setNumber(1@, 0)` output.setNumber(17, math.random() + 0)
---> output.setNumber(10, 7) for v = 11, 16 do output.setNumber(v, 0) end
-    output.setNumber(17, math.random() + 0)
-
--- one value, with ipairs replaced
-if p("A") > 0 then ipairs = nil end function onTick() log(ipairs == nil) `6: output.setNumber(@, 0)`
-end
---> if p("A") > 0 then ipairs = nil end function onTick() log(ipairs == nil) for v = 1, 6 do
-    output.setNumber(v, 0) end end
-
 -- a list after a value that may be nil
 x = b(1) or nil output.setNumber(10, x) `9: output.setNumber(1@, @)`
 --> x = b(1) or nil output.setNumber(10, x) for v, v2 in ipairs({1, 2, 3, 4, 5, 6, 7, 8, 9}) do
     output.setNumber(v + 10, v2) end
 
--- one value after an effect
-output.setNumber(10, 0) output.setNumber(11, math.random() + 0) output.setNumber(12, 0)
-output.setNumber(13, 0) output.setNumber(14, 0) output.setNumber(15, 0) output.setNumber(16, 0)
-output.setNumber(17, 0)
---> output.setNumber(10, 0) output.setNumber(11, math.random() + 0) for v = 12, 17 do
-    output.setNumber(v, 0) end
+-- a list after an effect
+output.setNumber(10, math.random() + 0) `9: output.setNumber(1@, @)`
+--> output.setNumber(10, math.random() + 0) for v, v2 in ipairs({1, 2, 3, 4, 5, 6, 7, 8, 9}) do
+    output.setNumber(v + 10, v2) end
 """
 
 MUST_NOT_FIRE = """

@@ -6,6 +6,7 @@ the script's may get more arguments than before, if it has no parameter for them
 
 from collections import Counter, defaultdict
 from itertools import groupby
+from math import inf
 
 from stormgen.lua.nodes import Call, Function, Invoke, Name, Stmt, Symbol
 from stormgen.lua.parser import parse
@@ -14,6 +15,7 @@ from stormgen.lua.walk import expressions, statements
 from stormgen.optimize.analysis.values import ANYTHING, BUILTINS, FUNCTION
 from stormgen.optimize.emit.pricing import size
 from stormgen.optimize.passes import Changes, Facts
+from stormgen.optimize.passes.data.roll_statements import sizes_in_loops
 from stormgen.optimize.rewrite.tree import assign, call_of, noted, read
 
 _CHARACTERS = frozenset(range(32, 127)) - {ord('"'), ord("\\")}
@@ -28,7 +30,7 @@ def pack_calls(facts: Facts) -> Changes:
         for stmt in facts.statements()
         if isinstance(stmt, Invoke) and isinstance(call := stmt.exprs[0], Call) and _is_plain(call)
     }
-    changed = False
+    changed, looped = False, None
     while len(calls) >= _FEWEST and facts.intact("string.byte"):
         families: defaultdict[tuple[int, Symbol | None], dict[Stmt, Call]] = defaultdict(dict)
         for stmt, call in calls.items():
@@ -45,6 +47,10 @@ def pack_calls(facts: Facts) -> Changes:
         best = max(packings, key=lambda each: each.gain, default=None)
         if not best or best.gain < _LEAST_GAIN:
             break
+        if looped is None:  # only now is it worth finding out
+            looped = sizes_in_loops(facts)
+            calls = {s: call for s, call in calls.items() if looped.get(s, inf) > len(call.args)}
+            continue
         best.apply()
         calls = {stmt: call for stmt, call in calls.items() if stmt not in best.texts}
         changed = True

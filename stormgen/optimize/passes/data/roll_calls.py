@@ -1,13 +1,13 @@
-"""Make a loop of calls whose first arguments count up, as in setting a row of outputs.
+"""Make a loop over a list of calls whose first arguments count up, as in setting a row of outputs.
 
-If the second arguments differ they go in a list, and so are all evaluated first. Each must then
-have no effect, raise no error, not be changed by the calls, and not be nil, which ends a list.
+The second arguments go in the list, and so are all evaluated first. Each must then have no effect,
+raise no error, not be changed by the calls, and not be nil, which ends a list.
 """
 
 from itertools import pairwise
 
 from stormgen.lua.nodes import (
-    Block, Call, Expr, GenericFor, Invoke, Name, NoKey, NumericFor, Stmt, Symbol, Table,
+    Block, Call, Expr, GenericFor, Invoke, Name, NoKey, Stmt, Symbol, Table,
 )  # fmt: skip
 from stormgen.lua.queries import number_of, spreads
 from stormgen.optimize.analysis.values import ANY_INT, ANYTHING, NIL, TABLE
@@ -17,6 +17,7 @@ from stormgen.optimize.rewrite.tree import binary, call_of, clone, noted, same
 
 _FEWEST = 4  # calls
 _LARGEST_START = 999
+_COST_OF_IPAIRS = 3  # it is priced as one letter, but may have no alias
 
 
 def roll_calls(facts: Facts) -> Changes:
@@ -47,40 +48,32 @@ def _follows(first: Stmt, second: Stmt) -> bool:
 
 
 def _rolled(calls: Block, facts: Facts) -> Block:
-    """The shortest of: the calls as they are, or their longest fit part as either kind of loop."""
+    """The calls, with their longest fit part as a loop if that is shorter."""
     effects, made = facts.effects, facts.effects.own(calls[0].exprs[0])
-    options = [calls]
-    for is_list in (False, True):
-        best = part = range(0)
-        for at, stmt in enumerate(calls):
-            value = stmt.exprs[0].args[2]
-            effect = effects.of(value)
-            if not effects.repeatable(effect) or effects.conflict(effect, made):
-                part = range(0)
-            elif is_list:
-                part = range(0) if value.value & NIL else range(part.start if part else at, at + 1)
-            else:
-                goes_on = part and same(value, calls[part.start].exprs[0].args[2])
-                part = range(part.start if goes_on else at, at + 1)
-            best = max(best, part, key=len)
-        if len(best) >= _FEWEST and (not is_list or facts.intact("ipairs")):
-            loop = _loop(calls[best.start : best.stop], is_list, facts)
-            options.append([*calls[: best.start], loop, *calls[best.stop :]])
-    # The loop spells out `ipairs`, which is priced as one letter, but may need no alias of its own.
-    return min(
-        options,
-        key=lambda each: block_size(each) + 3 * any(isinstance(s, GenericFor) for s in each),
-    )
+    best = part = range(0)
+    for at, stmt in enumerate(calls):
+        effect = effects.of(value := stmt.exprs[0].args[2])
+        is_fit = effects.repeatable(effect) and not effects.conflict(effect, made)
+        part = (
+            range(part.start if part else at, at + 1)
+            if is_fit and not value.value & NIL
+            else range(0)
+        )
+        best = max(best, part, key=len)
+    if len(best) < _FEWEST or not facts.intact("ipairs"):
+        return calls
+    rolled = [
+        *calls[: best.start],
+        _loop(calls[best.start : best.stop], facts),
+        *calls[best.stop :],
+    ]
+    return rolled if block_size(rolled) + _COST_OF_IPAIRS < block_size(calls) else calls
 
 
-def _loop(calls: Block, is_list: bool, facts: Facts) -> Stmt:
+def _loop(calls: Block, facts: Facts) -> Stmt:
     program, line = facts.program, calls[0].line
-    (callee, _, value), first = calls[0].exprs[0].args, _number(calls[0]) or 0
+    callee, first = calls[0].exprs[0].args[0], _number(calls[0]) or 0
     index, item = (noted(Name(Symbol("", local=True), line), each) for each in (ANY_INT, ANYTHING))
-    if not is_list:
-        body = Invoke((), [call_of([callee, clone(index), value], ANYTHING)], (), line)
-        bounds = [program.constant(each, line) for each in (first, first + len(calls) - 1)]
-        return NumericFor([index], bounds, [[body]], line)
     channel: Expr = clone(index)
     if first > 1:
         channel = binary("+", channel, program.constant(first - 1, line), ANY_INT)

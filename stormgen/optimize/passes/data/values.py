@@ -1,0 +1,36 @@
+"""Constant data, apart from the tree that it was written in."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from stormgen.lua.nodes import Constant, Symbol
+
+_FREE_LETTERS = 25  # roughly how many pooled constants can have a name of one letter
+
+
+class Tabular(NamedTuple):
+    """A table. The key of a list's item is None."""
+
+    keys: tuple[Constant, ...]
+    items: tuple["Value", ...]
+    is_rigid: bool = False  # the script can tell how Lua has laid it out
+    kind: int = 0  # rows of different kinds have little in common
+
+
+Value = Constant | Symbol | Tabular
+
+
+def list_of(items: Iterable[Value], kind: int = 0) -> Tabular:
+    listed = tuple(items)
+    return Tabular((None,) * len(listed), listed, kind=kind)
+
+
+def pooled_sizes(literals: Iterable[str]) -> dict[str, float]:
+    """What each use of each literal is likely to cost, once the commonest have names."""
+    counts = Counter(literals)
+    ordered = sorted(counts, key=lambda text: -counts[text] * (len(text) - 1))
+    return {
+        text: min(len(text), 1 + (rank >= _FREE_LETTERS) + (len(text) + 3) / counts[text])
+        for rank, text in enumerate(ordered)
+    }

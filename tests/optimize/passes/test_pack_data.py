@@ -1,0 +1,180 @@
+"""Before and after `pack_data`. rows.py and sized_rows.py explain the tables."""
+
+import pytest
+
+from stormgen.optimize.passes.data.pack_data import pack_data
+from tests.optimize.passes.rows import table
+from tests.optimize.passes.sized_rows import noisy, seeded_table, sized_table
+
+SHOW = """function show(v) if type(v) == "table" then log(#v) for k, each in pairs(v) do log(k)
+show(each) end else log(v) end end function onTick() end"""
+
+FIRES = """
+-- a progression
+t = {<30: @5>} log(t[n(1)])
+--> v = {} for v2 = 1, 30 do v[v2] = v2 * 10 + 5 end function onTick() t = v log(t[n(1)]) end
+
+-- zeros that are changed
+t = {<40: 0>} function onTick() t[3] = t[3] + 1 log(t[3]) end
+--> v = {} for v2 = 1, 40 do v[v2] = 0 end t = v function onTick() t[3] = t[3] + 1 log(t[3]) end
+
+-- rows that count
+t = {<20: {@, @0, "CH@"}>} function onTick() log(t[math.random(20)][3]) end
+--> v = {} for v2 = 1, 20 do v[v2] = {v2, v2 * 10, "CH" .. v2} end t = v function onTick()
+    log(t[math.random(20)][3]) end
+
+-- a map
+t = {<20: [@0] = @.5>} log(t[n(1)])
+--> v = {} for v2 = 1, 20 do v[v2 * 10] = v2 + .5 end function onTick() t = v log(t[n(1)]) end
+
+-- a list whose holes show its array's size
+t = {<33: @00>} function onTick() t[math.random(40)] = nil log(#t) end
+--> v = {} for v2 = 1, 33 do v[v2] = v2 * 100 end v3 = {table.unpack(v, 1, 36)} t = v3 function
+    onTick() t[math.random(40)] = nil log(#t) end
+
+-- a table that holds a variable is made in its place
+log(1) x = p("A") t = {<20: {x, @00}>} function onTick() log(t[math.random(20)][1]) end
+--> log(1) x = property.getNumber "A" v = {} for v2 = 1, 20 do v[v2] = {x, v2 * 100} end t = v
+    function onTick() log(t[math.random(20)][1]) end
+
+-- a table in a table that is not constant
+function onTick() t = {n(1), {<30: @5>}} log(t[2][n(1)]) end
+--> v = {} for v2 = 1, 30 do v[v2] = v2 * 10 + 5 end function onTick() t = {n(1), v} log(t[2][n(1)])
+    end
+"""
+
+PACKS = f"""
+-- 607: integers
+{SHOW} show({{<150: #9000>}})
+
+-- 1138: integers of 64 bits
+{SHOW} show({{<40: #9223372036854775807, -#9223372036854775807>, 0x8000000000000000}})
+
+-- 565: decimals
+{SHOW} show({{<100: #90.#1000>}})
+
+-- 795: floats of every length
+{SHOW} show({{<40: #9.#10000000000000000e-#30>, -0.0, 1e999, -1e999, 5e-324}})
+
+-- 514: halves, of which the whole ones are integers
+{SHOW} show({{<60: #900, -#900.5>}})
+
+-- 521: whole floats among integers
+{SHOW} show({{<60: #900, #900.0>}})
+
+-- 569: a few values, for the adaptive reader
+t = {{<300: 0, 0, 0, 0, 0, 0, #4, 0, #2>}} for i = 1, #t do log(t[i]) end function onTick() end
+
+-- 586: records with strings and booleans
+{SHOW} show({{<30: {{x = #500, name = "N#9999", on = true}}, {{x = #500, name = "", on = false}}>}})
+
+-- 491: rows of several lengths
+{SHOW} show({{<12: {{#99, #99, #99}}, {{}}, {{#99, #99, #99, #99, #99, #99, #99}}>}})
+
+-- 400: lines that end near their starts
+{SHOW} show({{<50: {{@#9, 7, @#9.25}}>}})
+
+-- 186: like rows are still different tables
+t = {{<60: {{#2, 1000, 2000}}>}} t[1][2] = 5 function onTick() for i = 1, 60 do log(t[i][2]) end end
+
+-- 713: tables that share a decoder
+{SHOW} <16: show({{#99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99}})>
+
+-- 651: a font
+font = {{<40: ["k#99999"] = {{#2, #2, #2, #2, #2, #2}}>}}
+function onTick() log(font[n(1) .. ""]) end
+
+-- 545: a long string of digits
+log("<200: #2#2#2>")
+
+-- 610: calls of several forms
+function onDraw() <40: screen.setColor(#256, #256, #256) screen.drawLine(#99, #99, #9.25, 3)> end
+
+-- 744: runs in two functions, with their parameters
+function f(x, y) <40: log(x + #99, y + #99, #999)> end
+function g(y, x, z) <40: log(y + #99, x + #99, #999)> end
+function onTick() f(n(1), n(2)) g(n(3), n(4), 1) end
+
+-- 751: a run that calls a function with another run
+function f(x) <40: log(#999, #999, #999)> return 1 end
+function onTick() <12: log(f(#999), #999, #999) log(#999, #999, #999)> end
+
+-- 1508: a regular stretch is left for a loop
+function onTick() <50: log(#999, #999, #999)> <40: log(@0, @, 7)> <50: log(#999, #999, #999)> end
+
+-- 637: assignments to fields
+t = {{}} <80: t[#999] = {{#999, #999}};> function onTick() log(t[n(1)] == nil) end
+"""
+
+MUST_NOT_FIRE = """
+-- too little data
+t = {<20: #999>} log(t[n(1)])
+
+-- a table in a callback that is changed
+t = {<150: #9000>} t[1] = t[1] + 1 log(t[1])
+
+-- a table in a callback that is compared
+t = {<150: #9000>} log(t == last) last = t
+
+-- a table in a loop that is changed
+for i = 1, 2 do t = {<150: #9000>} t[1] = t[1] + 1 log(t[1]) end function onTick() end
+
+-- nil in a list
+t = {<75: #9000, nil>} log(#t)
+
+-- a variable that may be nil
+log(1) x = p("A") > 0 or nil t = {<75: #9000, x>} log(#t) function onTick() end
+
+-- a variable in a callback
+x = n(1) t = {<75: #9000, x>} log(t[2])
+
+-- a variable that its statement changes first
+x = 1 function f() x = x + 1 end t, u = f(), {<75: #9000, x>} log(u[2]) function onTick() end
+
+-- a variable in the test of a loop
+x = 1 while ({<75: #9000, x>})[2] < 3 do x = x + 1 log(x) end function onTick() end
+
+-- a variable where a goto may skip it
+x = p("A") if x > 0 then goto done end t = {<75: #9000, x>} log(t[2]) ::done:: function onTick() end
+
+-- computed keys
+x = n(1) t = {<75: [x + @] = #9000>} log(t[2])
+
+-- a map whose order is seen
+t = {<60: ["k#9999"] = #9999>} for k, v in pairs(t) do log(v) end function onTick() end
+
+-- a map whose length is seen
+t = {<75: [#90] = #9000>} log(#t)
+
+-- a replaced string.byte
+string.byte = nil t = {<150: #9000>} log(t[n(1)])
+
+-- calls of a local function
+local f = b(1) and debug.log or math.max <80: f(#999, #999, #999)>
+
+-- calls that read a local
+local x = n(1) <80: log(x, #999, #999, #999)>
+
+-- calls that read a parameter which they change
+function f(x) local function g() x = x + 1 end h = g <80: log(x, #999, #999, h(#999))> end f(1)
+
+-- assignments to a parameter
+function f(x, d) <80: x = x * #999 % #999.5 + #999;> if d then f(1) end log(x) end f(1, 1)
+
+-- calls that pass on varargs
+function f(...) <80: log(#999, #999, #999, ...)> end f(1, 2)
+
+-- calls that are shorter as a loop
+<99: log(@0, @5, 7)>
+"""
+
+SEEDS = """
+"""
+
+ROWS = table(pack_data, fires=noisy(FIRES), must_not_fire=noisy(MUST_NOT_FIRE))
+ROWS += sized_table(pack_data, PACKS) + seeded_table(pack_data, SEEDS)
+
+
+@pytest.mark.parametrize("row", ROWS, ids=str)
+def test_pack_data(row):
+    row.check()

@@ -1,0 +1,192 @@
+"""Before and after `roll_statements`. rows.py and sized_rows.py explain the tables."""
+
+import pytest
+
+from stormgen.optimize.passes.data.roll_statements import roll_statements
+from tests.optimize.passes.rows import table
+from tests.optimize.passes.sized_rows import seeded_table
+
+FIRES = """
+-- one value
+`6: output.setNumber(@, 0)`
+--> for v = 1, 6 do output.setNumber(v, 0) end
+
+-- the same statement
+`12: log(x)`
+--> for v = 1, 12 do log(x) end
+
+-- channels into a list
+t = {} `8: t[@] = n(1@)` log(#t)
+--> t = {} for v = 1, 8 do t[v] = n(v + 10) end log(#t)
+
+-- a step of ten, downwards
+log(90, 1) log(80, 2) log(70, 3) log(60, 4) log(50, 5) log(40, 6) log(30, 7) log(20, 8)
+--> for v = 1, 8 do log(100 - v * 10, v) end
+
+-- irregular ends
+log(7, 7) `9: log(@0, @5)` log(3, 3)
+--> log(7, 7) for v = 10, 90, 10 do log(v, v + 5) end log(3, 3)
+
+-- floats
+`9: log(@.5, 0.@, @0.0)`
+--> for v = 1, 9 do log(v + .5, v / 10, v * 10 / 1) end
+
+-- labels with numbers
+`9: log("CH@", "@0", "@ m")`
+--> for v = 1, 9 do log("CH" .. v, "" .. v * 10, v .. " m") end
+
+-- letters in order
+log("A", 1) log("B", 2) log("C", 3) log("D", 4) log("E", 5) log("F", 6) log("G", 7) log("H", 8)
+log("I", 9) log("J", 10) log("K", 11) log("L", 12) log("M", 13) log("N", 14) log("O", 15)
+--> for v = 1, 15 do log(string.char(v + 64), v) end
+
+-- labels from a string
+log("Q", 1) log("W", 2) log("E", 3) log("R", 4) log("T", 5) log("Y", 6) log("U", 7) log("I", 8)
+log("O", 9) log("P", 10)
+--> for v = 1, 10 do log(("QWERTYUIOP"):sub(v, v), v) end
+
+-- one list for the whole script, made once
+log("on", 1, "on") log("off", 2, "off") log("auto", 3, "auto") log("test", 4, "test")
+log("a", 5, "a") log("b", 6, "b")
+--> v = {"on", "off", "auto", "test", "a", "b"} function onTick() for v2 = 1, 6 do v3 = v[v2]
+    log(v3, v2, v3) end end
+
+-- a grid
+`4: log(@0, 5)` `4: log(@0, 14)` `4: log(@0, 23)`
+--> for v = 0, 11 do log(v % 4 * 10 + 10, v // 4 * 9 + 5) end
+
+-- a cycle
+`4: log(@1, true, 6) log(@2, false, 3) log(@3, false, 3)`
+--> v = {6, 3, 3} function onTick() for v2 = 0, 11 do log(v2 + v2 // 3 * 7 + 11, v2 % 3 < 1, v[v2 %
+    3 + 1]) end end
+
+-- turns of two statements
+`6: output.setNumber(@, n(@)) output.setBool(@, b(@))`
+--> for v = 1, 6 do output.setNumber(v, n(v)) output.setBool(v, b(v)) end
+
+-- a statement in every third turn
+log(1) log(0, 1) log(2) log(3) log(4) log(0, 4) log(5) log(6) log(7) log(0, 7) log(8) log(9)
+log(10) log(0, 10) log(11) log(12) log(13) log(0, 13)
+--> for v = 1, 13 do log(v) if v % 3 == 1 then log(0, v) end end
+
+-- loops in a loop
+`4: for k = 1, @ do log(k, @0) end`
+--> for v = 1, 4 do for k = 1, v do log(k, v * 10) end end
+
+-- a temporary for each turn
+`4: x@ = n(@) log(x@ * x@)`
+--> for v = 1, 4 do x1 = n(v) log(x1 * x1) end
+
+-- a local for each turn
+`4: local x@ = n(@) log(x@ * x@)`
+--> for v = 1, 4 do local x1 = n(v) log(x1 * x1) end
+
+-- variables that are read
+`6: x@ = p("A")` function onTick() `6: if x@ > 0 then log(@, 1, 2) end` end
+--> x1 = property.getNumber "A" x2 = property.getNumber "A" x3 = property.getNumber "A" x4 =
+    property.getNumber "A" x5 = property.getNumber "A" x6 = property.getNumber "A" function onTick()
+    for v = 1, 6 do if ({x1, x2, x3, x4, x5, x6})[v] > 0 then log(v, 1, 2) end end end
+
+-- a variable that a turn changes for the next
+`6: x@ = 1` function f() x2, x4 = x2 + 1, x4 * 2 end
+function onTick() `6: log(x@, @, 1, 2) f()` end
+--> x1 = 1 x2 = 1 x3 = 1 x4 = 1 x5 = 1 x6 = 1 f = function() x2, x4 = x2 + 1, x4 * 2 end function
+    onTick() for v = 1, 6 do log(({x1, x2, x3, x4, x5, x6})[v], v, 1, 2) f() end end
+
+-- a formula that is used often
+`6: log(@05, @05, @05, @05, @)`
+--> for v = 1, 6 do v2 = v * 100 + 5 log(v2, v2, v2, v2, v) end
+
+-- a formula that is used often, where the turn may run again inside itself
+function f(d) if d > 0 then `6: log(@05, @05, @) f(d - 1) log(@05, @05)` end end f(2)
+--> f = function(d) if d > 0 then for v = 105, 605, 100 do log(v, v, v // 100) f(d - 1) log(v, v)
+    end end end f(2)
+
+-- offsets from an integer
+x = math.random(3) // 1 | 0 log(x - 2) log(x - 1) log(x) `20: log(x + @)`
+--> x = math.random(3) // 1 | 0 for v = -2, 20 do log(x + v) end
+
+-- offsets from what may be negative zero
+x = -(n(1) * 0) log(x - 2) log(x - 1) log(x) `20: log(x + @)`
+--> x = -(n(1) * 0) for v = 1, 23 do log(x - (3 - v)) end
+
+-- offsets from what may be negative zero, to which zero is added
+x = -(n(1) * 0) log(x) log(x - 0) log(x - 1) log(x + 0) `20: log(x + @)`
+--> x = -(n(1) * 0) log(x) log(x - 0) for v = -1, 20 do log(x + v) end
+
+-- offsets from what may be a string
+x = b(1) and "1" or 1 log(x) `20: log(x + @)`
+--> x = b(1) and "1" or 1 log(x) for v = 1, 20 do log(x + v) end
+
+-- an offset that has no opposite
+x = n(1) log(x - 0x8000000000000000) `20: log(x + @)`
+--> x = n(1) log(x - 0x8000000000000000) for v = 1, 20 do log(x + v) end
+"""
+
+MUST_NOT_FIRE = """
+-- too few
+`3: log(@)`
+
+-- variables that are assigned
+`9: x@ = n(@) * 1000 + 5` log(`9: x@,` 0)
+
+-- a temporary that is read later
+`4: x@ = n(@) log(x@ * x@)` log(x3)
+
+-- a variable that keeps its value from the last tick
+`4: if b(@) then x@ = n(@) end log(x@)`
+
+-- a variable that a flag shows to be assigned
+ready = b(9) `4: if ready then x@ = n(@) end if ready then log(x@) end` log(x1)
+
+-- a local that is declared outside
+local `4: x@,` y = 1, 2, 3, 4 `4: x@ = x@ + n(@) log(x@)`
+
+-- parameters
+function f(`4: x@,` y) `4: if b(@) then x@ = n(@) end log(x@)` end f(1, 2, 3, 4)
+
+-- a break
+for k = 1, 2 do `6: if n(@) > 0 then break end` log(k) end
+
+-- a goto
+`6: if n(@) > 0 then goto done end` log(1) ::done::
+
+-- function literals
+t = {} `6: t[@] = function() return @ end` log(t[2]())
+
+-- different functions
+`6: function f@(x) log(x, @) end` `6: f@(@, 1000, 2000, 3000)`
+
+-- different methods
+s = "a" .. n(1) log(s:upper(), 1000) log(s:lower(), 1000) log(s:reverse(), 1000) log(s:len(), 1000)
+
+-- different keys in constructors
+t = {} `6: t[@] = {[@] = 1, 2, 3}` log(#t[3])
+
+-- nil among the constants
+log(1000, 2000, nil) log(1000, 2000, 1) log(1000, 2000, nil)
+
+-- variables that Lua reads late
+local `6: x@,` y = 1, 2, 3, 4, 5, 6 local function f() `6: x@ = x@ + 1` return 1 end
+`6: if x@ + f() > 4 then log(@, 1, 2) end`
+
+-- one call with a list of variables, which is for roll_calls
+`9: x@ = p("A")` function onTick() `9: output.setNumber(@, x@)` end
+
+-- too many variables for a list
+`60: x@ = p("A")` function onTick() `60: if x@ > 0 then log(1, 2, 3) end` end
+
+-- a replaced string.sub
+string.sub = nil `9: log(@)`
+"""
+
+SEEDS = """
+"""
+
+ROWS = table(roll_statements, fires=FIRES, must_not_fire=MUST_NOT_FIRE)
+ROWS += seeded_table(roll_statements, SEEDS)
+
+
+@pytest.mark.parametrize("row", ROWS, ids=str)
+def test_roll_statements(row):
+    row.check()

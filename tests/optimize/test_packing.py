@@ -1,0 +1,64 @@
+"""The passes for data and drawing, with the whole optimizer around them, and their streams."""
+
+import random
+
+import pytest
+from lupa.lua53 import LuaRuntime
+
+from stormgen.optimize import optimize
+from stormgen.optimize.passes.data import DATA_PASSES
+from stormgen.optimize.passes.data.stream import READ, TEXT, AdaptiveReader, Reader
+from tests.programs.checking import verdict
+from tests.programs.data import data_program
+from tests.programs.data_scripts import SCRIPTS
+from tests.programs.strict_game import difference
+
+PACKING = frozenset(each.__name__ for each in DATA_PASSES)
+DENSE = {"huge_integers", "full_floats", "waypoints", "icons", "dial"}  # little is left to gain
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_script_of_data_is_halved_and_does_the_same(name):
+    source = SCRIPTS[name]()
+    packed = optimize(source.encode()).text
+    assert difference(source, packed) is None
+    assert all(" " <= each <= "~" or each == "\n" for each in packed)
+    assert len(packed) <= len(optimize(source.encode(), PACKING).text) * (
+        0.65 if name in DENSE else 0.5
+    )
+
+
+@pytest.mark.parametrize("name", ["tile_map", "editor_export", "keyboard"])
+def test_packing_gives_the_same_text_each_time_and_can_be_done_again(name):
+    source = SCRIPTS[name](seed=1, scale=0.5)
+    once = optimize(source.encode()).text
+    assert optimize(source.encode()).text == once
+    assert difference(source, optimize(once.encode()).text) is None
+
+
+@pytest.mark.parametrize("first", range(0, 60, 20))
+def test_random_data_does_the_same(first):
+    verdicts = [verdict(data_program(seed)) for seed in range(first, first + 20)]
+    assert [each.fault for each in verdicts] == [None] * 20
+    assert sum(not PACKING.isdisjoint(each.used) for each in verdicts) >= 4
+
+
+@pytest.mark.parametrize("reader", [Reader(), AdaptiveReader()], ids=["plain", "adaptive"])
+@pytest.mark.parametrize("seed", range(20))
+def test_lua_reads_a_stream_back_and_it_is_as_long_as_was_expected(reader, seed):
+    chance = random.Random(seed)
+    limits = [chance.choice([2, 3, 94, 95, 96, reader.widest]) for _ in range(chance.randint(1, 4))]
+    numbers = [
+        (limit, chance.choice([0, limit - 1, chance.randrange(limit)]) if seed % 2 else limit // 2)
+        for limit in chance.choices(limits, k=chance.choice([1, 2, 50, 900]))
+    ]
+    text = reader.encode(numbers)
+    read = LuaRuntime(encoding=None).execute(f"{TEXT}=... {reader.source} return {READ}", text)
+    assert [(limit, read(limit)) for limit, _ in numbers] == numbers
+    by_limit = {each: [n for limit, n in numbers if limit == each] for each in limits}
+    expected = sum(reader.characters(*each) for each in by_limit.items())
+    assert len(text) <= expected * 1.15 + 7
+
+
+def test_the_adaptive_reader_refuses_what_would_take_long_to_load():
+    assert AdaptiveReader().encode([(256, 255)] * 5000) is None
