@@ -176,6 +176,16 @@ def run(chance, variables):
     return [*lines, *body, "put(sum, seen[0], seen[1], seen[5], #seen)"]
 
 
+def row_of_outputs(chance, variables):
+    """One statement, which sets channels in order."""
+    names, first = ["input.getNumber(1)", "math.pi", *variables], chance.choice([1, 1, 11])
+    lines = [
+        f"output.setNumber({first + n}, {chance.choice(names)} {chance.choice('+*/%')} {value})"
+        for n, value in enumerate(chance.choices([2, 0.5, *names], k=chance.randint(6, 14)))
+    ]
+    return "\n".join(["do", *lines, "end"])
+
+
 def random_data(chance, variables=()):
     """One statement. It may read these variables, which hold numbers."""
     return "\n".join(["do", *chance.choice([tables, run])(chance, list(variables)), "end"])

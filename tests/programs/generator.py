@@ -24,7 +24,7 @@ import re
 from typing import NamedTuple
 
 from tests.programs.corners import CORNERS, UNSURE_IN_CALLBACK
-from tests.programs.data import random_data
+from tests.programs.data import random_data, row_of_outputs
 from tests.programs.expressions import EXPRESSIONS, LEAVES
 from tests.programs.idioms import CALLBACK_IDIOMS, IDIOMS
 from tests.programs.statements import (
@@ -44,7 +44,7 @@ _MARK = re.compile(
 )
 # One-letter names collide with those that the optimizer picks.
 _STEMS = ["a", "b", "e", "i", "n", "t", "x", "_", "A", "speed", "gain", "total", "helper"]
-_DATA_CHANCE = 0.004  # that a statement is a table or a long run, which are slow to optimize
+_DATA_CHANCE = 0.02  # that a statement is a table or a long run, which are slow to optimize
 _WIDER = {"num": ("int",), "any": ("int", "num", "bool", "str"), "proc": ("fn", "multi")}
 
 
@@ -176,7 +176,8 @@ class _Generator:
     def statement(self):
         self.fuel -= 1
         if self.data.random() < _DATA_CHANCE:
-            return random_data(self.data, self.variables("?num"))
+            is_a_row = self.callback == "onTick" and self.data.random() < 0.25
+            return (row_of_outputs if is_a_row else random_data)(self.data, self.variables("?num"))
         if self.fuel < 0 or self.nesting > 1:
             simple = self.variables("!num") and self.random.random() < 0.5
             return self.fill("!num = $num" if simple else "$show")

@@ -11,7 +11,8 @@ PACKS = """
 function onDraw() <15: screen.drawLine(#50, 20#9, 30#9, 40#9)> end
 
 -- 255: two functions
-function onDraw() <9: screen.drawLine(#50, 20#9, 30#9, 40#9) screen.drawRect(#50, 20#9, 30#9, 40#9)> end
+function onDraw()
+<9: screen.drawLine(#50, 20#9, 30#9, 40#9) screen.drawRect(#50, 20#9, 30#9, 40#9)> end
 
 -- 224: a number with no character stays
 function onDraw() <15: screen.drawLine(#50, 20#9, 30#9, 40#9)> screen.drawLine(1, 900, 300, 400) end
@@ -20,10 +21,12 @@ function onDraw() <15: screen.drawLine(#50, 20#9, 30#9, 40#9)> screen.drawLine(1
 function f(x, y, z, w) log(x - w) end <15: f(#50, 50, 30#9, 40#9)>
 
 -- 371: two runs of different widths
-function onDraw() <15: screen.drawLine(#50, 20#9, 30#9, 40#9)> <20: screen.drawCircle(#50, 20#9, 30#9)> end
+function onDraw()
+<15: screen.drawLine(#50, 20#9, 30#9, 40#9)> <20: screen.drawCircle(#50, 20#9, 30#9)> end
 
 -- 344: a function of the script's gets spare arguments
-function f(x, y) log(x - y) end function onDraw() <14: screen.drawLine(#50, 20#9, 30#9, 40#9) f(#50, 20#9)>
+function f(x, y) log(x - y) end function onDraw()
+<14: screen.drawLine(#50, 20#9, 30#9, 40#9) f(#50, 20#9)>
 log(1) f(1, 210) end
 """
 
@@ -66,11 +69,13 @@ function onDraw() <12: screen.drawLine(#50, 2, 3, 4)> end
 function onDraw() <14: screen.drawLine(#50, 20#9, 30#9, 40#9) screen.setColor(#50, 20#9, 30#9)> end
 
 -- spare arguments that a parameter would get
-function f(x, y, z) log(z) end function onDraw() <14: screen.drawLine(#50, 20#9, 30#9, 40#9) f(#50, 20#9)>
+function f(x, y, z) log(z) end function onDraw()
+<14: screen.drawLine(#50, 20#9, 30#9, 40#9) f(#50, 20#9)>
 end
 
 -- spare arguments that varargs would get
-function f(...) log(#{...}) end function onDraw() <14: screen.drawLine(#50, 20#9, 30#9, 40#9) f(#50, 20#9)>
+function f(...) log(#{...}) end function onDraw()
+<14: screen.drawLine(#50, 20#9, 30#9, 40#9) f(#50, 20#9)>
 end
 
 -- calls that are too few for each function
