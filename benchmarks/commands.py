@@ -149,6 +149,7 @@ def jobs_with_options() -> Iterator[Job]:
     for shape in SHAPES:
         file = f"near {shape}.lua"
         label, call = f"near the limit, {shape}", f"minify_file({file!r}, effort='max')"
+        yield Job(f"`minify`, {label}", f"minify {file!r}", f"minify_file({file!r})")
         command = f"minify {file!r} --effort max"
         yield searched(f"`minify --effort max`, {label}", command, call, says=says)
     command, call = "build guidance --effort max -o -", "build_script('guidance', effort='max')"

@@ -204,7 +204,7 @@ def _compared(
             if then.committed not in (None, before):
                 note = (
                     f"its file in out/ had {then.committed:,} characters at {ref}: "
-                    "it was stale, or another version of stormgen built it"
+                    "it was stale, or was built with other options or by another stormgen"
                 )
         status = size.status or ("unknown" if before is None else "kept")
         return replace(

@@ -8,6 +8,8 @@ from stormgen import build_script, minify_file, minify_text
 from stormgen.optimize import PASS_NAMES, optimize_by_line
 from stormgen.optimize.emit.lines import KEEPING_ORDER, MOVING_LINES
 from stormgen.sandbox import Sandbox, ScriptError
+from tests.programs.checking import difference
+from tests.programs.generator import generate
 from tests.projects import write
 from tests.running import stormgen
 from tests.searches import search_adding
@@ -117,6 +119,15 @@ def test_a_comparison_keeps_its_line_when_its_operand_is_inlined():
     result = optimize_by_line(lua, room=0)
     assert "inline_values" in result.used
     assert result.lines[reported(result.text, 1) - 1] == (3,)
+
+
+@pytest.mark.parametrize("room", [0, 10**6])
+def test_random_programs_behave_like_their_sources(room):
+    for program in map(generate, range(30)):
+        numbers = range(1, program.count("\n") + 2)
+        result = optimize_by_line(program.encode(), numbers=numbers, room=room)
+        assert difference(program, result.text) is None
+        assert len(result.lines) == len(result.text.split("\n"))
 
 
 def test_a_block_for_the_simulator_moves_no_line():
