@@ -51,19 +51,22 @@ def optimize_by_line(
     """The same, but each line of the result comes from one line of the source.
 
     `numbers` are those that the lines of `text` have in the user's file. The result's lines get the
-    same, if that leaves it within `room` characters. Code is inlined only to make it fit.
+    same, if that leaves it within `room` characters. More passes run only to make it fit.
     """
-    from stormgen.optimize.emit.lines import KEEPING_ORDER, MOVING_LINES, render_by_line
+    from stormgen.optimize.emit.lines import PASSES_BY_NEED, render_by_line
 
-    def by_line(passes: frozenset[str], numbers: Sequence[int]) -> Optimized:
-        plan = DEFAULT_PLAN.without(frozenset(PASS_NAMES) - (passes - skip))
+    unwanted, results = frozenset(PASS_NAMES), list[Optimized]()
+    for passes in PASSES_BY_NEED:
+        if results and skip.issuperset(passes):
+            continue
+        unwanted = unwanted.difference(passes) | skip
         with deep_recursion(), _rare_collections():
-            return render_by_line(*_rewritten(text, plan), kept_comments(text), numbers, room)
-
-    result = by_line(KEEPING_ORDER, numbers)
-    if len(result.text) <= room:
-        return result
-    return min(result, by_line(KEEPING_ORDER | MOVING_LINES, ()), key=_size)
+            rewritten = _rewritten(text, DEFAULT_PLAN.without(unwanted))
+            results.append(render_by_line(*rewritten, kept_comments(text), numbers, room))
+        if _size(results[-1]) <= room:
+            break
+        numbers = ()
+    return min(results, key=_size)
 
 
 def deepest_plan(

@@ -6,7 +6,7 @@ import pytest
 
 from stormgen import build_script, minify_file, minify_text
 from stormgen.optimize import PASS_NAMES, optimize_by_line
-from stormgen.optimize.emit.lines import KEEPING_ORDER, MOVING_LINES
+from stormgen.optimize.emit.lines import PASSES_BY_NEED
 from stormgen.sandbox import Sandbox, ScriptError
 from tests.programs.checking import difference
 from tests.programs.generator import generate
@@ -121,6 +121,16 @@ def test_a_comparison_keeps_its_line_when_its_operand_is_inlined():
     assert result.lines[reported(result.text, 1) - 1] == (3,)
 
 
+def test_tables_are_packed_if_they_do_not_fit_otherwise():
+    rows = "".join(f"{{{n * 37 % 96}, {n * n % 91}, {n % 7}}},\n" for n in range(1000))
+    lua = f"ROWS = {{\n{rows}}}\nfunction onTick()\nrow = ROWS[input.getNumber(1)]\n"
+    result = minify_text(
+        lua + "output.setNumber(1, row[1] + row[2] * row[3])\nend", keep_lines=True
+    )
+    assert len(result.text) < 8192 < len(rows.replace(" ", "").replace("\n", ""))
+    assert result.optimized.lines[reported(result.text, -1) - 1] == (1005,)
+
+
 @pytest.mark.parametrize("room", [0, 10**6])
 def test_random_programs_behave_like_their_sources(room):
     for program in map(generate, range(30)):
@@ -191,4 +201,4 @@ def test_where_offers_it_for_a_wide_answer_if_there_is_room(root, has_room):
 
 
 def test_each_pass_that_it_names_exists():
-    assert not (KEEPING_ORDER | MOVING_LINES) - {*PASS_NAMES}
+    assert {name for names in PASSES_BY_NEED for name in names} <= {*PASS_NAMES}

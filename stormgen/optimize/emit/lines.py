@@ -17,16 +17,19 @@ from stormgen.lua.printer import separated
 from stormgen.lua.walk import expressions, subexpressions
 from stormgen.optimize.emit.output import LineOwners, Optimized, Tracker
 
-# Only these passes run. The others let two lines share code that can fail, or are not known not to.
-KEEPING_ORDER = frozenset((
-    "drop_locals", "resolve_methods", "fold_constants", "split_assignments", "simplify_expressions",
-    "remove_dead_code", "split_tables", "fill_constructors", "trim_signatures", "drop_nil_starts",
-    "rename_fields", "shorten_calls", "pool_constants", "alias_library", "respell_constants",
-    "order_operands", "share_names",
-))  # fmt: skip
-MOVING_LINES = frozenset((
-    "lift_methods", "inline_functions", "inline_values", "inline_settings", "unwrap_constructors",
-))  # fmt: skip
+# The passes that may run, in sets that are added one by one until the script fits. The others let
+# two lines share code that can fail, or are not known not to.
+PASSES_BY_NEED = (
+    # These keep the lines in their order.
+    (
+        "drop_locals", "resolve_methods", "fold_constants", "split_assignments",
+        "simplify_expressions", "remove_dead_code", "split_tables", "fill_constructors",
+        "trim_signatures", "drop_nil_starts", "rename_fields", "shorten_calls", "pool_constants",
+        "alias_library", "respell_constants", "share_names",
+    ),
+    ("lift_methods", "inline_functions", "inline_values", "inline_settings", "unwrap_constructors"),
+    ("pack_data",),  # an error in a packed run of like statements leads to the first of them
+)  # fmt: skip
 
 _COMPARISONS = ("<", "<=", ">", ">=")
 _FIRST_LINE = "--"  # in place of an empty one, which may be lost in copying
