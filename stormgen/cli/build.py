@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from stormgen.jobs.injector import Injector
 
 _FEW = 10  # of more scripts, only those whose output changes are reported one by one
+_NO_PROJECT = (
+    "note: there is no stormgen.toml here, so the built-in guidance is built. "
+    "For your own scripts, name a Lua file, or run `stormgen init`"
+)
 
 
 @click.command("build")
@@ -104,7 +108,10 @@ class _Run:
         from stormgen.project.lookup import select
         from stormgen.project.project import load_project
 
-        targets = select(load_project(), self.names)
+        project = load_project()
+        targets = select(project, self.names)
+        if not (self.names or project.file or self.builder.passing):
+            click.echo(_NO_PROJECT, err=True)
         if len(targets) > 1 and (self.builder.output or self.copy or self.into):
             listed = ", ".join(target.wanted for target in targets[:_FEW])
             message = f"-o, --copy and --into take one script: name one, such as {listed}"

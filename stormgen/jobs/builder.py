@@ -89,7 +89,8 @@ class Builder:
         total = counted(len(self.passing) + len(self.failing), "script")
         listed = "".join(f"\n    {name}" for name in self.failing)
         return StormgenError(
-            f"{len(self.failing)} of {total} failed, and were not written:{listed}"
+            f"{len(self.failing)} of {total} failed, and were not written:{listed}",
+            hint='correct them, or leave them out with exclude = ["PATH.lua"] in stormgen.toml',
         )
 
     def _load(self, target: Target, overrides: Mapping[str, Any]) -> Script:

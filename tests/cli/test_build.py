@@ -31,6 +31,7 @@ def test_an_empty_folder_gets_a_verified_guidance_script(root):
     assert result.exit_code == 0
     assert text.isascii() and text == text.strip()
     assert f"guidance: {len(text):,} of 8,192 characters" in result.stdout
+    assert "`stormgen init`" in result.stderr
     for words in ("closed-loop runs", "matches the Python reference", "Physics sensor 10"):
         assert words in result.stdout
 
@@ -76,7 +77,8 @@ def test_a_script_that_fails_keeps_its_old_output_and_the_others_are_written(roo
     result = run("build")
     assert result.exit_code == 1
     assert words in result.stderr
-    assert result.stderr.endswith(f"1 of 2 scripts failed, and were not written:\n    {failing}\n")
+    summary = f"1 of 2 scripts failed, and were not written:\n    {failing}\n"
+    assert result.stderr.rpartition("  fix: correct them")[0].endswith(summary)
     assert (root / f"out/{failing}.lua").read_bytes() == b"old"
     assert scaled((root / f"out/{passing}.lua").read_bytes()) == 6
 
