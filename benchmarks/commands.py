@@ -47,6 +47,8 @@ from pathlib import Path
 from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 from stormgen import *
 from stormgen.jobs.init import start_project
+from stormgen.jobs.injector import put_back_project
+from stormgen.jobs.libraries import fetch_libraries
 from stormgen.jobs.where import locate
 used = lambda: sum(getrusage(RUSAGE_SELF)[:2] + getrusage(RUSAGE_CHILDREN)[:2])
 runs = []
@@ -140,6 +142,38 @@ def jobs() -> Iterator[Job]:
     for size in (4, 40):
         file = f"{size}.xml"
         yield Job(f"`extract`, {size} MB vehicle", f"extract {file}", f"read_saved({file!r})")
+    for size in (4, 40):
+        file, remove = f"{size}.xml", "shutil.rmtree('new', ignore_errors=True)"
+        command, call = (
+            f"init new --from {file}",
+            f"start_project(Path('new'), None, Path({file!r}))",
+        )
+        yield Job(f"`init --from`, {size} MB vehicle", command, call, reset=remove)
+    yield from jobs_on_other_inputs()
+
+
+def jobs_on_other_inputs() -> Iterator[Job]:
+    """The rows for a table of inputs, an exported microcontroller, a player's plant, a library."""
+    yield Job("`run`, a table of 100,000 rows", "run small.lua --inputs rows.csv --format csv")
+    command, call = "run guidance.xml --ticks 36000", "spawn('guidance.xml').tick(36000)"
+    yield Job("`run`, an export, 36,000 ticks", command, call)
+    yield Job("`check`, an export", "check guidance.xml", "list(check_all(['guidance.xml']))")
+    yield Job("`sim`, an export, 200 shots", "sim guidance.xml", "fly_script('guidance.xml')")
+    yield Job(
+        "`sim`, a player's plant, 200 shots", "sim hover", "fly_script('hover')", folder="own"
+    )
+    command, call = "tune hover --generations 2", "tune_script('hover', generations=2)"
+    yield Job("`tune`, a player's plant, 2 generations", command, call, folder="own")
+    call, remove = "list(fetch_libraries(load_project()))", "shutil.rmtree('_build', True)"
+    yield Job("`libraries`, a local repository", "libraries", call, reset=remove, folder="user")
+    yield Job(
+        "`inject`, a project made from a 4 MB vehicle",
+        "inject",
+        "list(put_back_project(load_project()))",
+        reset="shutil.copy('../files/4.xml', 'boat.xml')",
+        folder="boat",
+        says="characters",
+    )
 
 
 def jobs_with_options() -> Iterator[Job]:
@@ -177,9 +211,17 @@ def write_inputs(scratch: Path, seed: int, commands: str) -> None:
     for name, (size, make) in AT_THE_LIMIT.items():
         files |= {name: inputs.minifying_to(size, make, seed)} if name in commands else {}
     files |= {f"{size}.xml": inputs.vehicle(size * 10**6, seed) for size in (4, 40)}
-    (scratch / "files").mkdir()
-    for name, text in files.items():
-        (scratch / "files" / name).write_text(text, "ascii")
+    files["rows.csv"] = inputs.table(100_000, seed)
+    library = f'[libraries.ten]\ngit = "{(scratch / "ten").as_posix()}"'
+    folders = {"files": files, "own": inputs.own_plant(), "user": {"stormgen.toml": library}}
+    for folder, contents in (folders | {"boat": {"boat.xml": files["4.xml"]}}).items():
+        for name, text in contents.items():
+            (scratch / folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / folder / name).write_text(text, "utf-8")
+    measure([*STORMGEN, "export", "guidance"], cwd=scratch / "files", repeats=1)
+    measure([*STORMGEN, "init", "--from", "boat.xml"], cwd=scratch / "boat", repeats=1)
+    for source in (scratch / "boat/src").rglob("*.lua"):
+        source.write_text(files["small.lua"], "ascii")
 
     (scratch / "ten").mkdir()
     ten_scripts(scratch / "ten")

@@ -1,6 +1,7 @@
 """Scripts and vehicles of any size, made from a seed, for timing."""
 
 from collections.abc import Callable
+from pathlib import Path
 from random import Random
 
 from stormgen.optimize import optimize
@@ -84,6 +85,20 @@ def minifying_to(least: int, make: Callable[[int, int], str], seed: int) -> str:
     while (missing := least - len(optimize((script := make(size, seed)).encode()).text)) > 0:
         size += max(_SURE_GROWTH * missing, _LEAST_STEP)
     return script
+
+
+def table(rows: int, seed: int) -> str:
+    """Inputs for `run`, a row a tick."""
+    chance = Random(seed)
+    cells = (f"{chance.random():.3f},{chance.randint(0, 99)},{n % 2}\n" for n in range(rows))
+    return "n1,n2,b1\n" + "".join(cells)
+
+
+def own_plant() -> dict[str, str]:
+    """The files of the example in docs/plants.md, by name."""
+    page = (Path(__file__).parents[1] / "docs/plants.md").read_text("utf-8")
+    names = {"lua": "src/hover.lua", "python": "plant.py", "toml": "stormgen.toml"}
+    return {name: page.split(f"```{kind}\n")[1].split("```")[0] for kind, name in names.items()}
 
 
 def vehicle(size: int, seed: int) -> str:
