@@ -70,7 +70,7 @@ def _execute(file: Path, statement: str, *values: object) -> list[Any]:
     """A statement's rows, or none if it fails. A damaged file is deleted, to be started again."""
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with closing(sqlite3.connect(file, _PATIENCE, isolation_level=None)) as database:
+        with closing(sqlite3.connect(file, timeout=_PATIENCE, isolation_level=None)) as database:
             database.executescript(_SETUP)
             return database.execute(statement, values).fetchall()
     except (sqlite3.Error, OSError, UnicodeError) as error:

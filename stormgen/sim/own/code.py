@@ -82,7 +82,7 @@ class PlantCode:
                 cause, hint = error.message, error.hint
             case SyntaxError(msg=text, lineno=line) if not lines:
                 cause, lines = f"{type(error).__name__}: {text}", [line or 0]
-                if b"\0" in self._file.text or "decode" in text:
+                if b"\0" in self._file.text or "decode" in text or "Non-UTF-8" in text:
                     hint = "save the file as UTF-8"
             case ImportError():
                 hint = "a plant is one file, and can import only installed packages"
