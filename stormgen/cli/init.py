@@ -39,6 +39,7 @@ def command(
     from stormgen.base.errors import counted
     from stormgen.base.files import shown
     from stormgen.jobs.init import WORKFLOW, set_up_editor, start_project
+    from stormgen.project.project import PROJECT_FILE
 
     if game and not saved:
         raise click.UsageError("--game needs --from FILE.xml")
@@ -75,8 +76,11 @@ def command(
         first = "`stormgen libraries`, and then " if started.needs_libraries else ""
         notes.append(f"The project has {counted(started.taken_in, 'script')}.")
         notes.append(f"{start} run {first}`stormgen build`, which writes to out/.")
+    elif any(path.name == PROJECT_FILE for path in started.kept):
+        notes.append(f"{start} run `stormgen check`, and commit the workflow.")
     else:
-        notes.append(f"{start} run `stormgen check` and `pytest`; after an edit, `stormgen build`.")
+        notes.append(f"{start} edit src/altimeter.lua, and run `stormgen build` after each edit.")
+        notes.append("To run its tests: `python -m pip install pytest`, then `python -m pytest`.")
     click.echo("\n" + "\n".join(notes), err=True)
 
 

@@ -113,6 +113,7 @@ def test_the_next_step_is_named():
     assert "go into the folder boat. There, run `stormgen libraries`, and then" in told
     write(Path(), script)
     assert "Next: run `stormgen build`" in stormgen("init").stderr
+    assert "commit the workflow" in add_workflow(folder="other").stderr
 
 
 def test_a_project_below_the_top_of_its_repository():
