@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from pathlib import Path
+from random import Random
 
 from click.testing import CliRunner
 
@@ -42,3 +43,9 @@ def snapshot():
 def logging(text):
     """A script that no optimizer can shorten by more than a constant: it logs this text."""
     return f'function onTick() debug.log("{text}") end'
+
+
+def noise(length):
+    """Text for a Lua string that packing cannot shorten: it has too many different characters."""
+    alphabet = [chr(code) for code in range(32, 127) if chr(code) not in "\"'\\%$"]
+    return "".join(Random(0).choices(alphabet, k=length))

@@ -6,7 +6,7 @@ import pytest
 
 from stormgen.jobs import check
 from tests.projects import MAIN, MANIFEST, REFERENCE, scale_project, write
-from tests.running import as_json, logging, snapshot, stormgen
+from tests.running import as_json, logging, noise, snapshot, stormgen
 
 FAULTY = Path(__file__).parents[1] / "cases" / "faulty"
 PROJECT = '[scripts.hud]\nsource = "src/hud.lua"\n'
@@ -163,7 +163,7 @@ def test_a_budget_holds_to_the_character(root):
 
 
 def test_the_limit_of_the_game(root):
-    write(root, {"a.lua": logging("".join(f"{n * n:x}" for n in range(2000)))})
+    write(root, {"a.lua": logging(noise(10_000))})
     assert found("a.lua") == [("size-limit", "a.lua", None)]
 
 

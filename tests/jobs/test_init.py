@@ -10,7 +10,7 @@ import pytest
 
 from stormgen.jobs import init
 from tests.projects import write
-from tests.running import as_json, commit, git, snapshot, stormgen
+from tests.running import as_json, commit, git, noise, snapshot, stormgen
 
 DOCS = Path(__file__).parents[2] / "docs"
 WORKFLOW = Path(init.WORKFLOW)
@@ -36,16 +36,16 @@ def test_a_new_project_passes_as_the_manual_says_until_a_script_grows():
     tests = [test for name, test in example.items() if name.startswith("test_")]
     assert len([test() for test in tests]) == 3
 
-    noise = "".join(f"{n * n:x}" for n in range(200))
+    longer = noise(700)
     script = Path("src/altimeter.lua")
-    script.write_bytes(script.read_bytes().replace(b'"%.0f m"', f'"%.0f m{noise}"'.encode()))
+    script.write_bytes(script.read_bytes().replace(b'"%.0f m"', f'"%.0f m{longer}"'.encode()))
     findings = as_json("check", "altimeter", status=1)["findings"]
     assert [(each["rule"], each["file"]) for each in findings] == [
         ("budget", "stormgen.toml"),
         ("stale-output", "out/altimeter.lua"),
     ]
     summary = stormgen("size", "--against", "HEAD", "--format", "markdown").stdout
-    assert re.search(rf"^\| altimeter \|.*\(over\).*\| \+{len(noise)} \|$", summary, re.M)
+    assert re.search(rf"^\| altimeter \|.*\(over\).*\| \+{len(longer)} \|$", summary, re.M)
     assert re.search(r"^\| interceptor \|.*\| 0 \|$", summary, re.M)
     assert "over its budget" in stormgen("build", "altimeter", status=1).stderr
     assert git("status", "--porcelain") == b" M src/altimeter.lua\n"
