@@ -4,6 +4,7 @@
     python benchmarks/fuzz.py 4711 4712 --show    one program and its result
     python benchmarks/fuzz.py 0 100000 --parser   the parser and printer against Lua itself
 
+Odd seeds get a plan that overrules choices at random, as `--effort max` might.
 Failing programs are shrunk and printed. Exits 1 if there are any.
 """
 
@@ -13,6 +14,7 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +22,7 @@ from typing import NamedTuple
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from stormgen import optimize
-from tests.programs.checking import culprits, shrink, verdict
+from tests.programs.checking import culprits, plan_for, shrink, still_fails, verdict
 from tests.programs.generator import generate
 from tests.programs.syntax import fault_in, text_for
 
@@ -38,19 +40,20 @@ def optimize_seeds(seeds: range) -> list[Outcome]:
     outcomes = []
     for seed in seeds:
         start = time.process_time()
-        result = verdict(generate(seed))
+        result = verdict(generate(seed), plan=plan_for(seed))
         outcomes.append(Outcome(seed, result.fault, result.used, time.process_time() - start))
     return outcomes
 
 
 def report(seed: int, seen: set[str]) -> None:
     """Print the seed's failure at its smallest, unless that has been printed already."""
-    program = shrink(generate(seed))
-    result = verdict(program)
+    plan = plan_for(seed)
+    program = shrink(generate(seed), partial(still_fails, plan=plan))
+    result = verdict(program, plan=plan)
     if program not in seen:
         seen.add(program)
         print(f"\n-- seed {seed}: {result.fault}")
-        print(f"-- passes without one of which it is right: {', '.join(culprits(program))}")
+        print(f"-- passes without one of which it is right: {', '.join(culprits(program, plan))}")
         print(program, "\n-- became\n" + " ".join(result.text.split("\n")), flush=True)
 
 
@@ -102,7 +105,8 @@ def main() -> None:
     if not seeds:
         parser.error("stop must be greater than start")
     for seed in seeds if options.show else ():
-        print(f"-- seed {seed}\n{generate(seed)}\n-- became\n{verdict(generate(seed)).text}\n")
+        result = verdict(generate(seed), plan=plan_for(seed))
+        print(f"-- seed {seed}\n{generate(seed)}\n-- became\n{result.text}\n")
     if options.parser:
         sys.exit(bool(fuzz_parser(seeds)))
     sys.exit(bool(fuzz_optimizer(seeds, options.jobs, options.shrink)))

@@ -10,6 +10,5 @@ then
 table.insert(g,1,m)g[8.]=q
 h=j.max(-1,j.min(1,((m-g[#g]+.5)%1-.5)*o/j.max(1,#g-1)*240))elseif
 g[1]then
-g={}p=1<0
-end
+p=1<0g={}end
 n.setNumber(1,h)n.setBool(1,l)end

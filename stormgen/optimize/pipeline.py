@@ -1,9 +1,12 @@
 """Running a plan."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 
 from stormgen.base.game import SCRIPT_LIMIT
-from stormgen.lua.walk import expressions, functions
+from stormgen.lua.nodes import Expr, Function, Stmt
+from stormgen.lua.walk import expressions, functions, statements
+from stormgen.optimize.analysis.choices import Choices
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.emit.naming import name_variables
@@ -19,13 +22,16 @@ class Pipeline:
 
     def __init__(self, program: Program, plan: Plan) -> None:
         self._program, self._plan = program, plan
+        program.choices = Choices(plan.overruled or frozenset())
+        self.work = 0  # the nodes that have been analysed, if the plan is one of a search
         self._used: dict[str, None] = {}
         self._valid_facts: Facts | None = Facts(program, first=True)
 
     def run(self) -> tuple[str, ...]:
         """Optimize the program in place, and name the passes that changed it."""
         if not self._facts().compares_closures:
-            self._rewrite()
+            with nullcontext() if self._plan.overruled is None else _numbered(self._program.chunk):
+                self._rewrite()
             self._facts()  # naming goes by the notes on calls
         if name_variables(self._program, self._plan.share_names):
             self._used[SHARE_NAMES] = None
@@ -35,12 +41,14 @@ class Pipeline:
     def _rewrite(self) -> None:
         plan = self._plan
         self._apply(plan.start)
-        self._valid_facts = None
-        self._repeat_rounds()
-        if self._apply(plan.between):
+        for _ in range(plan.turns):
+            self._valid_facts = None
             self._repeat_rounds()
-        nodes = sum(len(expressions(each.body)) for each in functions(self._program.chunk))
-        self._apply(p for p in plan.finish if nodes <= _MOST_TO_SEARCH or p not in SEARCHES)
+            if self._apply(plan.between):
+                self._repeat_rounds()
+            is_huge = self._nodes() > _MOST_TO_SEARCH
+            self._apply(each for each in plan.sharing if not (is_huge and each in SEARCHES))
+        self._apply(plan.finish)
 
     def _repeat_rounds(self) -> None:
         for _ in range(self._plan.most_rounds):
@@ -48,8 +56,13 @@ class Pipeline:
                 break
             self._valid_facts = None  # they still hold, but new ones would say more
 
+    def _nodes(self) -> int:
+        return sum(len(expressions(each.body)) for each in functions(self._program.chunk))
+
     def _facts(self) -> Facts:
-        self._valid_facts = self._valid_facts or Facts(self._program)
+        if not self._valid_facts:
+            self._valid_facts = Facts(self._program)
+            self.work += 0 if self._plan.overruled is None else self._nodes()
         return self._valid_facts
 
     def _apply(self, passes: Iterable[Pass]) -> bool:
@@ -63,3 +76,20 @@ class Pipeline:
                 self._used[each.__name__] = None
                 changed = True
         return changed
+
+
+@contextmanager
+def _numbered(chunk: Function) -> Iterator[None]:
+    """For a time, give each node a number of its own for its line. A choice names its place so."""
+
+    def nodes() -> list[Expr | Stmt]:
+        parts = [(f.params, statements(f.body), expressions(f.body)) for f in functions(chunk)]
+        return [node for each in parts for nodes in each for node in nodes]
+
+    lines = [0]
+    for node in nodes():
+        lines.append(node.line)
+        node.line = len(lines) - 1
+    yield
+    for node in nodes():
+        node.line = lines[node.line]

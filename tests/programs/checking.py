@@ -2,6 +2,7 @@
 
 import re
 import traceback
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,25 +20,40 @@ class Verdict(NamedTuple):
     used: tuple[str, ...] = ()
 
 
-def verdict(program: str, skip=frozenset()) -> Verdict:
+class _CoinTosses(frozenset):
+    """Stands for the choices that a search has overruled: the same two in five on every run."""
+
+    def __contains__(self, choice):
+        return zlib.crc32(repr((*self, choice.rewrite, choice.place)).encode()) % 5 < 2
+
+
+def plan_for(seed: int) -> optimize.Plan:
+    """The default plan for even seeds, and for odd ones a plan that a search might try."""
+    if seed % 2 == 0:
+        return optimize.DEFAULT_PLAN
+    return optimize.DEFAULT_PLAN._replace(turns=1 + seed // 2 % 2, overruled=_CoinTosses({seed}))
+
+
+def verdict(program: str, skip=frozenset(), plan=optimize.DEFAULT_PLAN) -> Verdict:
     """Optimize and compare. Unlike a build, this leaves no faulty pass out."""
     try:
-        optimized = optimize.optimize(program.encode(), skip)
+        optimized = optimize.optimize(program.encode(), skip, plan)
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         return Verdict(f"crash at {Path(frame.filename).name}:{frame.lineno}: {error!r}")
     return Verdict(difference(program, optimized.text), optimized.text, optimized.used)
 
 
-def culprits(program: str) -> list[str]:
+def culprits(program: str, plan=optimize.DEFAULT_PLAN) -> list[str]:
     """The passes without any one of which the program is optimized correctly."""
-    return [name for name in optimize.PASS_NAMES if not verdict(program, frozenset([name])).fault]
+    names = optimize.PASS_NAMES
+    return [name for name in names if not verdict(program, frozenset([name]), plan).fault]
 
 
-def still_fails(program: str) -> bool:
+def still_fails(program: str, plan=optimize.DEFAULT_PLAN) -> bool:
     try:
         check_syntax(program)
-        return verdict(program).fault is not None
+        return verdict(program, plan=plan).fault is not None
     except StormgenError:  # no longer Lua, or it never ends
         return False
 

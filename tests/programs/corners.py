@@ -4,6 +4,7 @@ Each shows its own result. They may stand at the top level, where locals become 
 callbacks, or inside any function.
 """
 
+from tests.programs.golf import GOLF
 from tests.programs.statements import patterns
 
 # A call changes a variable that the same statement also reads. Lua reads some locals and upvalues
@@ -223,4 +224,4 @@ screen.setColor($any, $any, $(true|false|nil|"9"))
 """),
 }
 
-CORNERS = [LATE_CALLS, UPVALUES, VARARGS, GOTOS, HOLES, NANS, UNSURE]
+CORNERS = [LATE_CALLS, UPVALUES, VARARGS, GOTOS, HOLES, NANS, UNSURE, GOLF, GOLF]

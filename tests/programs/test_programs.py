@@ -4,18 +4,22 @@ import pytest
 
 from stormgen import optimize
 from stormgen.sandbox import Sandbox, ScriptError
-from tests.programs.checking import shrink, verdict
+from tests.programs.checking import plan_for, shrink, verdict
 from tests.programs.generator import generate
 
 SEEDS = range(250)
+MOST_SEEDS = 1000
 
 
 def test_optimized_programs_behave_like_their_sources():
     """To see a failure shrunk, run `python benchmarks/fuzz.py SEED SEED+1`."""
-    verdicts = {seed: verdict(generate(seed)) for seed in SEEDS}
-    assert {seed: result.fault for seed, result in verdicts.items() if result.fault} == {}
-    fired = {name for result in verdicts.values() for name in result.used}
-    assert fired == set(optimize.PASS_NAMES)
+    idle = set(optimize.PASS_NAMES)
+    for seed in range(MOST_SEEDS):  # until every pass has changed a program
+        if idle or seed in SEEDS:
+            result = verdict(generate(seed), plan=plan_for(seed))
+            assert result.fault is None, seed
+            idle -= set(result.used)
+    assert not idle
 
 
 def test_programs_are_repeatable_and_mostly_run_without_error():
@@ -47,7 +51,7 @@ def test_programs_are_repeatable_and_mostly_run_without_error():
     ],
 )
 def test_careless_rewrites_are_caught(monkeypatch, right, wrong):
-    def rewrite(text, skip):
+    def rewrite(text, skip, plan):
         return optimize.Optimized(text.decode().replace(right, wrong), (), (), ())
 
     monkeypatch.setattr(optimize, "optimize", rewrite)
@@ -56,7 +60,7 @@ def test_careless_rewrites_are_caught(monkeypatch, right, wrong):
 
 
 def test_a_crash_is_a_fault_and_is_shrunk_to_its_cause(monkeypatch):
-    def crash_on_goto(text, skip):
+    def crash_on_goto(text, skip, plan):
         return optimize.Optimized(text.decode(), (), (), ()) if b"goto" not in text else 1 / 0
 
     monkeypatch.setattr(optimize, "optimize", crash_on_goto)

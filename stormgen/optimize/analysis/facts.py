@@ -26,6 +26,7 @@ class Facts:
 
     def __init__(self, program: Program, first: bool = False) -> None:
         self.program = program
+        self.wants = program.choices.wants
         if first:
             inference = Inference(program, {}, {}, {})
         else:
@@ -34,7 +35,7 @@ class Facts:
         self.heap = inference.heap
         self.calls = CallGraph(program, inference.calls)
         self.functions = self.calls.order  # those that can run, callees first
-        self.rows = inference.rows
+        self.rows, self.steps = inference.rows, inference.steps
         # Lua 5.3 reuses a closure that captures the same variables as the last one made. So where
         # the script can tell, what each closure captures has to stay exactly as it is.
         self.compares_closures = first and any(

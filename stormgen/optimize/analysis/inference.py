@@ -54,6 +54,7 @@ class Inference(Worklist):
         self.rows: dict[Many, Row] = {}
         self.controls: dict[Stmt, Symbol] = {}  # the hidden variable of each generic `for`
         self.long_ends: set[Expr] = set()  # the last items of long constructors
+        self.steps = 0  # statements evaluated and functions called, as a measure of the work
         self.enter(program.game, [NONE])
         while self.waiting:
             batch, self.waiting = self.waiting, {}
@@ -100,6 +101,7 @@ class Inference(Worklist):
     def statement(self, stmt: Stmt) -> None:
         """Evaluate it again, and for the first time any block in it that has become reachable."""
         targets, exprs = stmt.targets, stmt.exprs
+        self.steps += 1
         if isinstance(stmt, (Assign, Local)):
             row = self.row(exprs)
             for position, target in enumerate(targets):
@@ -241,6 +243,7 @@ class Inference(Worklist):
         def dispatch(target: int, arguments: Row) -> Row:
             rows = []
             for bit in bits(target & (BUILTINS | self.function_mask)):
+                self.steps += 1
                 if not bit & BUILTINS:
                     callees[self.functions[bit]] = None
                     rows.append(self.enter(self.functions[bit], arguments))

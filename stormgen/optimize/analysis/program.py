@@ -8,6 +8,7 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import expressions, functions, statements
+from stormgen.optimize.analysis.choices import Choices
 from stormgen.optimize.analysis.environment import make_globals_explicit, member
 from stormgen.optimize.analysis.values import (
     ANY_NUMBER, ANY_STRING, BOOLEAN, ENVIRONMENT, LIBRARY, LIBRARY_NUMBERS, UNKNOWN, Constants,
@@ -38,6 +39,7 @@ class Program:
     def __init__(self, chunk: Function) -> None:
         self.chunk = chunk
         self.constants = Constants()
+        self.choices = Choices()
         self.literals: set[int] = set()  # the values that the source spells out
         self._builtins: dict[str, Builtin] = {}
         self.read_late: set[Symbol] = set()  # the locals that the source reads after a call

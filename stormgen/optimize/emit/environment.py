@@ -2,7 +2,7 @@
 
 from stormgen.lua.grammar import is_name
 from stormgen.lua.nodes import Call, Const, Expr, Function, Index, Invoke, Local, Loop, Name, Symbol
-from stormgen.lua.queries import own_locals
+from stormgen.lua.queries import own_locals, string_of
 from stormgen.lua.walk import expressions, functions, rewrite, statements
 from stormgen.optimize.analysis.values import ENVIRONMENT
 
@@ -10,15 +10,21 @@ _MOST_LOCALS = 200  # in one function
 _HIDDEN_LOCALS = 3  # of a `for`
 
 
+def is_global(node: Expr) -> bool:
+    """Whether it is an `_ENV.x` of the game's own table, which is printed as `x`."""
+    match node:
+        case Index(args=[Name(symbol=table), Const(constant=bytes(key))]):
+            return table.name == ENVIRONMENT != key.decode("latin-1") and is_name(key)
+    return False
+
+
 def restore_globals(chunk: Function) -> None:
     """Turn each `_ENV.x` of the game's own table back into `x`."""
     symbols: dict[bytes, Symbol] = {}
 
     def restored(node: Expr) -> Expr | None:
-        match node:
-            case Index(args=[Name(symbol=table), Const(constant=bytes(key))]):
-                if table.name == ENVIRONMENT != key.decode("latin-1") and is_name(key):
-                    return Name(symbols.setdefault(key, Symbol(key.decode())), node.line)
+        if is_global(node) and (key := string_of(node.args[1])):
+            return Name(symbols.setdefault(key, Symbol(key.decode())), node.line)
         return None
 
     for function in functions(chunk):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count, product
-from string import ascii_letters, digits
 
 from stormgen.base.game import CALLBACKS, GLOBALS
 from stormgen.lua.grammar import KEYWORDS
@@ -15,16 +14,22 @@ from stormgen.optimize.analysis.interference import Interference
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.emit.environment import declare_statics, restore_globals
 
+_ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 _CLINGING = "xX" + CONTINUE_A_NUMERAL  # after a numeral, these need a separator; x only after 0
-_LETTERS = "".join(letter for letter in ascii_letters + "_" if letter not in _CLINGING) + _CLINGING
+_LETTERS = "".join(letter for letter in _ALPHABET if letter not in _CLINGING) + _CLINGING
 
 
 def short_names() -> Iterator[str]:
     """Every name that is not a keyword, shortest first."""
     for length in count():
-        for first, *rest in product(_LETTERS, *[_LETTERS + digits] * length):
+        for first, *rest in product(_LETTERS, *[_LETTERS + "0123456789"] * length):
             if (name := first + "".join(rest)) not in KEYWORDS:
                 yield name
+
+
+def spare_letters(symbols: set[Symbol]) -> int:
+    """How many names of one letter are sure to be left over, even if no variables share one."""
+    return max(len(_LETTERS) - sum(len(each.name) < 2 for each in symbols), 0)
 
 
 def name_variables(program: Program, share: bool) -> bool:

@@ -23,6 +23,7 @@ from stormgen.optimize.rewrite.tree import (
 )  # fmt: skip
 
 _MOST = 6  # statements in a branch
+_DOUBT = 8  # characters: an `if` that goes may let the one around it go too
 _KINDS = (Assign, Invoke, Return)
 
 
@@ -84,7 +85,8 @@ class _Converter:
             if merged is None:
                 return None
             result.append(merged)
-        return result if block_size(result) <= block_size([stmt]) else None
+        gain = block_size([stmt]) - block_size(result) + 1
+        return result if gain > 0 or self.facts.wants("conditional", stmt, gain, _DOUBT) else None
 
     def pair(self, then: Block, otherwise: Block) -> list[tuple[Stmt, Stmt]]:
         """Line the branches up. An assignment that one lacks is paired with `x = x`."""

@@ -47,7 +47,7 @@ def extract_formulas(facts: Facts) -> Changes:
             formula = pieces[0].root.node
             extra = 0 if formula in invoked else len("return ")
             groups.append(Group(pieces, size(formula) - pieces[0].holes_size, extra))
-    helpers = choose(groups, _LEAST_GAIN)
+    helpers = choose(groups, _LEAST_GAIN, facts)
     for helper in helpers:
         _extract(helper, helper.pieces[0].root.node in invoked, facts)
     return Changes(bool(helpers), facts=bool(helpers))

@@ -83,7 +83,7 @@ _Pattern = tuple[int | None, ...]
 
 def extract_procedures(facts: Facts) -> Changes:
     finder = _Finder(facts)
-    helpers = choose(list(finder.groups()), _LEAST_GAIN)
+    helpers = choose(list(finder.groups()), _LEAST_GAIN, facts)
     blocks = {block[position]: block for block, position in finder.starts} if helpers else {}
     for helper in helpers:
         _extract(helper, blocks, facts)

@@ -4,11 +4,11 @@ Always safe. A table constructor holds several calls in order, and counts as tru
 """
 
 from stormgen.lua.nodes import Expr, If, Invoke, Many, NoKey, Stmt, Symbol, Table
-from stormgen.lua.queries import assigned
 from stormgen.optimize.analysis.values import TABLE
 from stormgen.optimize.emit.pricing import block_size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.conditions import negated
+from stormgen.optimize.rewrite.discarding import is_discarded
 from stormgen.optimize.rewrite.tree import Census, assign, logic, noted
 
 _MOST = 8  # calls in a branch: past this, the commas cost more than the keywords
@@ -16,12 +16,11 @@ _DEEPEST = 20  # Lua limits nesting
 
 
 def guard_calls(facts: Facts) -> Changes:
-    reads = Census(facts.functions).reads
+    census = Census(facts.functions)
     depths: dict[Stmt, int] = {}
 
     def is_effect(stmt: Stmt) -> bool:
-        symbol = assigned(stmt)
-        return isinstance(stmt, Invoke) or bool(symbol and not (symbol.name or reads[symbol]))
+        return isinstance(stmt, Invoke) or is_discarded(stmt, census)
 
     for block in facts.blocks():
         for position, stmt in enumerate(block):

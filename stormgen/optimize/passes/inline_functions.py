@@ -21,7 +21,8 @@ from stormgen.optimize.rewrite.tree import Census, noted, scoped
 
 _LONGEST = 400  # statements; the limits keep the work linear, and the result within Lua's nesting
 _DEEPEST = 60
-_LARGEST_COPY = 60  # nodes
+_LARGEST_COPY = 150  # nodes
+_DOUBT = 400  # characters: the copies may do without tables, and be joined again in other ways
 _RETURN_SAVES = len("return") - len("n=")
 
 
@@ -103,8 +104,6 @@ class _Inliner:
         nodes = expressions(function.body)
         if len(nodes) > _LARGEST_COPY or any(isinstance(node, Function) for node in nodes):
             return False
-        if function.vararg:
-            return False
         reads = Counter(symbols_of(nodes))
         body, params = function.body, function.params
         whole = block_size(body)
@@ -118,7 +117,10 @@ class _Inliner:
             for param, given in zip(params, call.args[1:], strict=False):
                 length = size(given)
                 added += min(reads[param.symbol] * (length - 1), length + len("n= "))
-        return added < FUNCTION_COST + whole + max(2 * len(params) - 1, 0)
+        gain = FUNCTION_COST + whole + max(2 * len(params) - 1, 0) - added
+        if gain > 0 and not function.vararg:  # whose other arguments have not been counted
+            return True
+        return self.facts.wants("copy function", function, min(gain, 0), _DOUBT)
 
     def expand(self, block: Block, depth: int) -> None:
         result: Block = []

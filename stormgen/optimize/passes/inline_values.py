@@ -10,6 +10,7 @@ from stormgen.optimize.rewrite.sinking import Sinker
 from stormgen.optimize.rewrite.tree import Census
 
 _MOST_COPIES = 4  # of anything but a name
+_DOUBT = 3  # characters
 
 
 def inline_values(facts: Facts) -> Changes:
@@ -25,7 +26,7 @@ def inline_values(facts: Facts) -> Changes:
             if is_bulky and not isinstance(value, Name):
                 continue
             length = size(value) if reads > 1 else 1
-            if reads * (length - 1) >= length + len("n= "):
+            if reads * (length - 1) >= length + len("n= ") + _DOUBT:
                 continue
             slots = sinker.find(block, position + 1, symbol, value, reads)
             if not slots:
@@ -35,7 +36,9 @@ def inline_values(facts: Facts) -> Changes:
                     continue  # that is for inlining the function
             elif reads > 1:
                 added = sum(length - 1 + slot.parentheses(value) for slot in slots)
-                if added >= length + 2 + (not isinstance(value, Call)):
+                gain = length + len("n=") + (not isinstance(value, Call)) - added
+                gain -= census.alias_cost(value, 1)
+                if not facts.wants("copy value", block[position].targets[0], gain, _DOUBT):
                     continue
             sinker.move(value, slots)
             census.count_copies(value, reads - 1)

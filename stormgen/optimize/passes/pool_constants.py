@@ -9,6 +9,7 @@ from stormgen.lua.literals import MIN_INTEGER, literal
 from stormgen.lua.nodes import Call, Const, Constant, Expr, Index, Name, Operation, Table, Unary
 from stormgen.lua.queries import number_of, string_of
 from stormgen.lua.walk import subexpressions
+from stormgen.optimize.emit.environment import is_global
 from stormgen.optimize.emit.layout import Layout, Span
 from stormgen.optimize.emit.pricing import size
 from stormgen.optimize.passes import Changes, Facts
@@ -55,7 +56,9 @@ def _pool_literals(pool: Pool, facts: Facts) -> None:
     savings: defaultdict[str, dict[Const, int]] = defaultdict(dict)
     for node, span in layout.spans.items():
         found = [(node, _saving(node, span, layout))] if isinstance(node, Const) else []
-        if isinstance(node, (Index, Table)):  # `t.name` as `t[n]`, and `name=` as `[n]=`
+        if isinstance(node, (Index, Table)) and not is_global(
+            node
+        ):  # `t.name` as `t[n]`, and `name=` as `[n]=`
             keys, brackets = (node.args[1:], 2) if isinstance(node, Index) else (node.args[::2], 3)
             found = [
                 (key, len(field) - brackets)

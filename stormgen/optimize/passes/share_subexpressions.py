@@ -12,8 +12,9 @@ from stormgen.lua.walk import subexpressions
 from stormgen.optimize.emit.pricing import size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.sinking import Sinker, Slot
-from stormgen.optimize.rewrite.tree import assign, head, merge_expression_notes, read, same
+from stormgen.optimize.rewrite.tree import Census, assign, head, merge_expression_notes, read, same
 
+_DOUBT = 2  # characters
 _WINDOW = 40  # occurrences tried together
 
 
@@ -21,13 +22,15 @@ def share_subexpressions(facts: Facts) -> Changes:
     plain = [each for each in facts.functions if each not in facts.calls.recursive]
     # What is known of these holds behind a flag's test, and perhaps not before it.
     latched = sum(map(facts.effects.variable, facts.variables.latched))
-    changed = any([_Sharer(function, facts, latched).run() for function in plain])  # noqa: C419
+    census = Census(facts.functions)
+    changed = any([_Sharer(function, facts, census, latched).run() for function in plain])  # noqa: C419
     return Changes(changed, facts=changed)
 
 
 class _Sharer:
-    def __init__(self, function: Function, facts: Facts, latched: int) -> None:
-        self.latched = latched
+    def __init__(self, function: Function, facts: Facts, census: Census, latched: int) -> None:
+        self.census = census
+        self.latched, self.wants = latched, facts.wants
         self.effects = facts.effects
         self.sinker = Sinker(facts.effects)
         self.numbers: dict[object, int] = {}
@@ -67,23 +70,24 @@ class _Sharer:
     def gain(self, nodes: list[Expr]) -> int:
         length = size(nodes[0])
         saved = sum(length - 1 + self.slots[node].parentheses(node) for node in nodes)
+        saved += self.census.alias_cost(nodes[0], len(nodes))
         last = nodes[0].args[-1]
         return saved - length - 2 - (isinstance(nodes[0], Binary) and isinstance(last, Name))
 
     def run(self) -> bool:
         queue = []
         for number, nodes in self.groups.items():
-            if len(nodes) > 1 and (gain := self.gain(nodes)) > 0:
+            if len(nodes) > 1 and (gain := self.gain(nodes)) >= 0:
                 queue.append((-gain, number))
         heapify(queue)
         changed = False
         while queue:
             expected, number = heappop(queue)
             nodes = [node for node in self.groups[number] if node in self.slots]
-            gain = self.gain(nodes) if len(nodes) > 1 else 0
-            if 0 < gain < -expected:
+            gain = self.gain(nodes) if len(nodes) > 1 else -1
+            if 0 <= gain < -expected:
                 heappush(queue, (-gain, number))
-            elif gain > 0:
+            elif gain >= 0:
                 nodes = [each for each in nodes if self.effects.repeatable(self.effects.of(each))]
                 while len(nodes) > 1:
                     # Their own operands may since have been shared, and not all alike.
@@ -125,7 +129,9 @@ class _Sharer:
                 taken, anchor = found, stmt
             if len(found) == len(nodes):
                 break
-        if len(taken) < 2 or self.gain(taken) <= len(" end") * self.breaks_chain(anchor):
+        if len(taken) < 2 or not self.wants(
+            "share", value, self.gain(taken) - len(" end") * self.breaks_chain(anchor), _DOUBT
+        ):
             taken = []
         for node in nodes:
             if node not in taken:

@@ -12,6 +12,8 @@ from stormgen.optimize.rewrite.tree import (
     binary, call_of, logic, logical_not, merge_expression_notes, same,
 )  # fmt: skip
 
+MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}  # each operator, for swapped operands
+MIRRORED |= {op: op for op in ("+", "*", "&", "|", "~", "==", "~=")}
 _OPPOSITE = {"==": "~=", "~=": "=="}
 _OPPOSITE_FOR_INTEGERS = {"<": ">=", ">=": "<", ">": "<=", "<=": ">"}  # NaN fails all four
 _LARGEST_NEGATED = 60  # nodes, of an `and` or `or` that De Morgan's laws are tried on

@@ -1,8 +1,9 @@
 """Evaluating expressions only for their effects."""
 
-from stormgen.lua.nodes import Block, Call, Expr, Invoke, Logic, Many, Symbol
+from stormgen.lua.nodes import Block, Call, Expr, Invoke, Logic, Many, Stmt, Symbol
+from stormgen.lua.queries import assigned
 from stormgen.optimize.analysis.facts import Facts
-from stormgen.optimize.rewrite.tree import assign
+from stormgen.optimize.rewrite.tree import Census, assign
 
 
 def residue(nodes: list[Expr], facts: Facts) -> list[Expr]:
@@ -16,6 +17,12 @@ def residue(nodes: list[Expr], facts: Facts) -> list[Expr]:
         else:
             parts.append(node)
     return parts
+
+
+def is_discarded(stmt: Stmt, census: Census) -> bool:
+    """Whether it assigns a variable that nothing reads."""
+    symbol = assigned(stmt)
+    return bool(symbol and not (symbol.name or census.reads[symbol]))
 
 
 def discarding(parts: list[Expr]) -> Block:

@@ -1,9 +1,12 @@
 """Giving a name, at the top of the script, to something that never changes."""
 
+from functools import cached_property
+
 from stormgen.lua.nodes import Block, Expr, Symbol
+from stormgen.lua.queries import symbols_of
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.values import NIL
-from stormgen.optimize.emit.naming import Naming
+from stormgen.optimize.emit.naming import Naming, spare_letters
 from stormgen.optimize.rewrite.tree import assign
 
 
@@ -12,14 +15,22 @@ class Pool:
         self.replacements: dict[Expr, Expr] = {}
         self._facts = facts
         self._definitions: Block = []
-        self._rents = Naming(facts.program).letter_values()[::-1]
+        params = [param for function in facts.functions for param in function.params]
+        self._spare = spare_letters({*symbols_of([*params, *facts.expressions()])})
+        self._given = 0  # letters that have gone to new names
+
+    @cached_property
+    def _rents(self) -> list[int]:
+        return Naming(self._facts.program).letter_values()
 
     def pays(self, gain: int, uses: int) -> bool:
         """Whether `gain` is more than a new name costs: the letter of the variable that needs its
         own least, or a second letter at each use."""
-        rent = min([*self._rents[-1:], uses + 1])
-        if gain > rent and self._rents and rent == self._rents[-1]:
-            self._rents.pop()
+        if gain <= 0:
+            return False
+        letter = [0] if self._given < self._spare else self._rents[self._given : self._given + 1]
+        rent = min([*letter, uses + 1])
+        self._given += gain > rent and rent in letter
         return gain > rent
 
     def define(self, value: Expr) -> Symbol:

@@ -8,12 +8,14 @@ from typing import Generic, NamedTuple, TypeVar
 from stormgen.lua.nodes import Expr, Stmt, Vararg
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import subexpressions
+from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.emit.pricing import FUNCTION_COST, size
 from stormgen.optimize.rewrite.shapes import Hole
 from stormgen.optimize.rewrite.tree import head
 
 MOST_PIECES = 300  # expressions or statements that are looked at for one shape
 _TRIES = 3  # ways to narrow a group that are priced at each step
+_DOUBT = 14  # characters
 _MOST_PASSED = 40  # arguments and results of one helper
 
 Root = TypeVar("Root")  # where a piece stands
@@ -125,19 +127,25 @@ def _best_helper(group: Group[Root], pieces: list[Piece[Root]]) -> Helper[Root]:
         best = max(best, helper, key=lambda each: each.gain)
 
 
-def choose(groups: list[Group[Root]], least_gain: int) -> list[Helper[Root]]:
+def choose(groups: list[Group[Root]], least_gain: int, facts: Facts) -> list[Helper[Root]]:
     """The helpers that gain most, taken greedily so that no two replace the same code."""
     queue = [(-_best_helper(each, each.pieces).gain, number) for number, each in enumerate(groups)]
     heapify(queue)
     used: set[Expr | Stmt] = set()
     chosen = []
-    while queue and -queue[0][0] >= least_gain:
+    while queue and -queue[0][0] > max(least_gain - _DOUBT, -6):
         expected, number = heappop(queue)
         free = [piece for piece in groups[number].pieces if used.isdisjoint(piece.parts)]
         if len(free) < 2:
             continue
         helper = _best_helper(groups[number], free)
         if helper.gain >= -expected:
+            first = helper.pieces[0].parts
+            gain = helper.gain - least_gain + 1
+            if not facts.wants(
+                f"extract {len(first)} {len(helper.variables)}", first[0], gain, _DOUBT
+            ):
+                continue
             chosen.append(helper)
             used.update(part for piece in helper.pieces for part in piece.parts)
         heappush(queue, (-helper.gain, number))

@@ -11,6 +11,7 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import declares, symbols_of
 from stormgen.lua.walk import statements, subexpressions
+from stormgen.optimize.analysis.program import Builtin
 from stormgen.optimize.analysis.values import BOOLEAN, FALSY, TRUTHY
 
 E = TypeVar("E", bound=Expr)
@@ -167,6 +168,15 @@ class Census:
                     else:
                         roots += target.args
             self.reads.update(symbols_of(subexpressions(roots)))
+
+    def alias_cost(self, value: Expr, copies: int) -> int:
+        """What naming the library's functions in the value costs, if its copies alone use them."""
+        own = Counter(
+            each for each in symbols_of(subexpressions([value])) if isinstance(each, Builtin)
+        )
+        return len("n= ") * sum(
+            self.reads[each] == copies == copies * uses for each, uses in own.items()
+        )
 
     def count_copies(self, value: Expr, copies: int) -> None:
         if copies:

@@ -8,7 +8,8 @@ must come out as it went in. To keep rows short:
 - `3: log(@)` between backticks stands for `log(1) log(2) log(3)`.
 
 A name that ends in `(after PASS)` has that pass run first. One that ends in `(then PASS)` has it
-run next, on the notes that the table's own pass has left.
+run next, on the notes that the table's own pass has left. One that ends in `(overruled)` has every
+doubtful rewrite made, as a search might.
 
 In a result, two variables that had one name are `x` and `x2`, and new ones are `v`, `v2` and so on.
 """
@@ -43,6 +44,7 @@ from stormgen.lua.walk import (
     subexpressions,
 )
 from stormgen.optimize import DEFAULT_PLAN
+from stormgen.optimize.analysis.choices import EVERYWHERE, Choices
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.analysis.values import KINDS
@@ -56,7 +58,12 @@ SHORT_NAMES = {
     "p": "property.getNumber",
     "log": "debug.log",
 }
-PASSES = {each.__name__: each for each in (*DEFAULT_PLAN.rounds, *DEFAULT_PLAN.finish)}
+PASSES = {each.__name__: each for each in DEFAULT_PLAN.passes()}
+
+
+class _Everywhere(frozenset):
+    def __contains__(self, choice):
+        return choice.place == EVERYWHERE
 
 
 class Outcome(NamedTuple):
@@ -90,7 +97,7 @@ def table(the_pass, fires, must_not_fire):
             for when in ("after", "then")
         )
         with deep_recursion():
-            return _run(source, earlier, [the_pass, *later])
+            return _run(source, earlier, [the_pass, *later], name.endswith("(overruled)"))
 
     rows = []
     for text, has_results in ((fires, True), (must_not_fire, False)):
@@ -114,11 +121,12 @@ def _tidy(text):
     return print_chunk(parse(text.encode()))
 
 
-def _run(source, earlier, passes):
+def _run(source, earlier, passes, is_overruled):
     """Run the passes as the pipeline would, but keep the source's names, for the rows' sake."""
     chunk = parse(source.encode())
     spellings = {node: node.symbol.name for node in _names(chunk)}
     program = Program(chunk)
+    program.choices = Choices(_Everywhere() if is_overruled else frozenset())
     Facts(program, first=True)
     facts = Facts(program)
     _fold_leaves(facts)

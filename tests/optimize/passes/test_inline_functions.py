@@ -386,7 +386,7 @@ function f() log(1) end g = b(1) and f g() f()
 function f() `61: if b(1) then` log(1) `61: end` end f()
 
 -- copies of a large function
-function f(x) log(#{`30: 1,`}) end f({`60: 1,`}) f({`60: 1,`})
+function f(x) log(#{`80: 1,`}) end f({`160: 1,`}) f({`160: 1,`})
 
 -- a formula whose argument cannot move
 function f(x) return log(1) or x end log(b(1) and f((math.random())))

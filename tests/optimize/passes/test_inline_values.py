@@ -95,8 +95,8 @@ x = math.random() y = 1 log(x) log(y) log(y) log(y) log(y) log(y)
 --> y = 1 log(math.random()) log(y) log(y) log(y) log(y) log(y)
 
 -- copies of a call that is indexed
-f = math.abs y = b(1) x = type() log(x.len) log(x.rep)
---> f = math.abs y = b(1) log(type().len) log(type().rep)
+f = math.abs y = b(1) x = type() log(x.len) log(x.rep) type(1)
+--> f = math.abs y = b(1) log(type().len) log(type().rep) type(1)
 
 -- a call into a loop's bound
 y = 0 for i = 1, 2 do x = n(1) % 2 for j = x, 2 do y = j end end log(y)

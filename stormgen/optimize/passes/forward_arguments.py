@@ -1,0 +1,71 @@
+"""Write `...` for the last parameters of a function that only passes them on, in their order.
+
+Safe where every call of the function gives it just as many arguments as it has parameters.
+"""
+
+from collections import Counter
+
+from stormgen.lua.nodes import Call, Expr, Function, GenericFor, NoKey, Return, Table, Vararg
+from stormgen.lua.queries import arguments, is_long, spreads, symbols_of
+from stormgen.lua.walk import expressions, statements
+from stormgen.optimize.analysis.values import BUILTINS, union
+from stormgen.optimize.passes import Changes, Facts
+from stormgen.optimize.rewrite.tree import noted
+
+_FEWEST = 3  # parameters that are longer than `...`
+
+
+def forward_arguments(facts: Facts) -> Changes:
+    ends = {each: _ends(each) for each in facts.functions if len(each.params) >= _FEWEST}
+    changed = False
+    for function, lists in ends.items():
+        count = _passed_on(function, lists, facts)
+        if count and _always_gets_all(function, facts):
+            value = union(param.value for param in function.params[-count:])
+            for holder in lists:
+                if function.params[-1].symbol in symbols_of(holder[-1:]):
+                    dots = noted(Vararg([], holder[-1].line), value)
+                    dots.spread = True
+                    step = 2 if isinstance(holder[-2], NoKey) else 1
+                    holder[len(holder) - 1 - step * (count - 1) :] = [dots]
+            del function.params[-count:]
+            function.vararg = changed = True
+    return Changes(changed, facts=changed)
+
+
+def _ends(function: Function) -> list[list[Expr]]:
+    """The lists in it that have room for more values at their ends."""
+    nodes = expressions(function.body)
+    lists = [stmt.exprs for stmt in statements(function.body) if isinstance(stmt, Return)]
+    lists += [node.args for node in nodes if isinstance(node, Call)]
+    return lists + [node.args for node in nodes if isinstance(node, Table) and not is_long(node)]
+
+
+def _passed_on(function: Function, lists: list[list[Expr]], facts: Facts) -> int:
+    """How many of its last parameters are mentioned only together, at the ends of those lists."""
+    params = symbols_of(function.params)
+    nodes = expressions(function.body)
+    mentions = Counter(symbols_of(nodes))
+    called = symbols_of(node.args[0] for node in nodes if isinstance(node, Call))
+    for count in range(len(params), _FEWEST - 1, -1) if not function.vararg else ():
+        last = params[-count:]
+        uses = sum(symbols_of(_last_values(each, count)) == last for each in lists)
+        is_private = facts.variables.shared.isdisjoint(last) and last[0] not in called
+        if uses and is_private and all(mentions[symbol] == uses for symbol in last):
+            return count
+    return 0
+
+
+def _last_values(nodes: list[Expr], count: int) -> list[Expr]:
+    if len(nodes) > 1 and isinstance(nodes[-2], NoKey):
+        is_items = all(isinstance(key, NoKey) for key in nodes[-2 * count :: 2])
+        return nodes[1 - 2 * count :: 2] if is_items and len(nodes) >= 2 * count else []
+    return nodes[-count:]
+
+
+def _always_gets_all(function: Function, facts: Facts) -> bool:
+    steps = {stmt.step for stmt in facts.statements() if isinstance(stmt, GenericFor)}
+    calls = [call for call in facts.calls.made if function in call.callees]
+    if any(call in steps or call.args[0].value & BUILTINS or spreads(call.args) for call in calls):
+        return False
+    return all(len(arguments(call)) == len(function.params) for call in calls)
