@@ -151,13 +151,13 @@ def minify_source(
             "this is a fault in stormgen: please report it with the script",
         )
     limits = (budget, SCRIPT_LIMIT) if budget else ()
-    is_needed = any(is_within_reach(len(result.text), limit) for limit in limits)
+    is_needed = any(_is_within_reach(len(result.text), limit) for limit in limits)
     if keep_lines or not (effort == "max" or is_needed):
         return result
     return _searched(source.text, result, attempt, searcher or Searcher())
 
 
-def is_within_reach(size: int, limit: int) -> bool:
+def _is_within_reach(size: int, limit: int) -> bool:
     """Whether a result is over a limit, by so little that the deeper search might make it fit."""
     return size * (1 - MOST_SEARCH_GAIN) <= limit < size
 

@@ -131,6 +131,11 @@ def test_tables_are_packed_if_they_do_not_fit_otherwise():
     assert result.optimized.lines[reported(result.text, -1) - 1] == (1005,)
 
 
+def test_a_kept_comment_does_not_swallow_a_minus():
+    lua = "function onTick() output.setNumber(1, 5 - --! why\ninput.getNumber(1)) end"
+    assert Sandbox(minify_text(lua, keep_lines=True).text).tick([2]).numbers[0] == 3
+
+
 @pytest.mark.parametrize("room", [0, 10**6])
 def test_random_programs_behave_like_their_sources(room):
     for program in map(generate, range(30)):

@@ -196,7 +196,8 @@ class _Rows:
     def _write_comment(self) -> None:
         comment, line = self._comments.pop(0)
         self._begin(line)
-        self.write(comment, 0)
+        follows_minus = self.pieces and self.pieces[-1][0].endswith("-")
+        self.write(f" {comment}" if follows_minus else comment, 0)
 
     def _begin(self, line: int) -> None:
         if self._numbers:
