@@ -11,9 +11,11 @@ import sys
 from importlib import import_module
 from typing import Any
 
-import click
+gc.set_threshold(200_000)  # imports and syntax trees make many objects, and little garbage
 
-from stormgen import __version__
+import click  # noqa: E402
+
+from stormgen import __version__  # noqa: E402
 
 # The summaries stand here so that `--help` imports no subcommand.
 COMMANDS = {
@@ -86,7 +88,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console's code page is incomplete
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts an idle thread a core
-    gc.set_threshold(200_000)  # imports and syntax trees make many objects, and little garbage
     arguments = sys.argv[1:]
     if os.name == "nt":  # left to itself, click would expand values that are no paths too
         from stormgen.cli.windows import expanded
