@@ -4,19 +4,20 @@
     python benchmarks/packing.py image --show    those with this in their names, and the results
     python benchmarks/packing.py --scale 20      with twenty times as much data
 
-The scripts come from tests/programs/data_scripts.py. Times are of the CPU. A tick includes a draw,
-and the mocked API. Exits 1 if a result differs from its source.
+The scripts come from tests/programs/data_scripts.py. Times are of the CPU. A frame is a tick and
+a draw, with the mocked API. Exits 1 if a result differs from its source.
 """
 
 import argparse
 import sys
 import time
+import timeit
+from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from meter import print_table
-from timing import seconds_per_tick
 
 from stormgen.optimize import optimize
 from stormgen.optimize.passes.data import DATA_PASSES
@@ -25,22 +26,22 @@ from tests.programs.data_scripts import SCRIPTS
 from tests.programs.strict_game import difference
 
 HEADERS = ["Script", "Source", "Unpacked", "Packed", "Share", "Minify, ms", "Load, ms"]
-HEADERS += ["Tick of the source, ms", "Tick, ms"]
-LOADS = 3
+HEADERS += ["Frame unpacked, ms", "Frame packed, ms"]
+REPEATS = 5
+
+
+def least_seconds(action: Callable[[], object]) -> float:
+    return min(timeit.repeat(action, timer=time.process_time, repeat=REPEATS, number=1))
 
 
 def seconds_to_load(text: str) -> float:
     """Less those that an empty script takes, which are the sandbox's own."""
+    return max(least_seconds(Sandbox(text).reset) - least_seconds(Sandbox("").reset), 0)
 
-    def least(script: str) -> float:
-        times = []
-        for _ in range(LOADS):
-            start = time.process_time()
-            Sandbox(script)
-            times.append(time.process_time() - start)
-        return min(times)
 
-    return max(least(text) - least(""), 0)
+def seconds_for_a_frame(text: str) -> float:
+    sandbox = Sandbox(text)
+    return least_seconds(lambda: (sandbox.tick([1]), sandbox.draw(record=False)))
 
 
 def main() -> None:
@@ -64,7 +65,7 @@ def main() -> None:
         if fault := difference(source, packed):
             broken += 1
             print(f"broken: {name}: {fault}")
-        seconds += seconds_per_tick(source, [packed], repeats=1)
+        seconds += map(seconds_for_a_frame, (unpacked, packed))
         sizes = [f"{len(text):,}" for text in (source, unpacked, packed)]
         share = f"{len(packed) / len(unpacked):.2f}"
         rows.append([name, *sizes, share, *(f"{each * 1000:.2f}" for each in seconds)])

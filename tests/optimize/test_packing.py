@@ -14,7 +14,7 @@ from tests.programs.data_scripts import SCRIPTS
 from tests.programs.strict_game import difference
 
 PACKING = frozenset(each.__name__ for each in DATA_PASSES)
-DENSE = {"huge_integers", "full_floats", "waypoints", "icons", "dial"}  # little is left to gain
+DENSE = {"huge_integers", "full_floats", "icons", "dial"}  # little is left to gain
 
 
 @pytest.mark.parametrize("name", SCRIPTS)

@@ -48,6 +48,7 @@ def integers(chance, count):
             lambda n: 0,
             lambda n: (n + shift) % period * step + (n + shift) // period * jump,
             lambda n: (n + n // period) % 2 * step,
+            lambda n: few[n // 4 % period] % 999 + n % 4 * jump,
             lambda n: few[n % period] + n * jump,
             lambda n: step * (n % period == shift),
             lambda n: n * n * step // 3,
@@ -75,6 +76,7 @@ def scalars(chance, count):
             lambda n: str(n % 2 == 0).lower(),
             lambda n: quoted(f"{before}{n}{after}"),
             lambda n: quoted(chr(n % 256)),
+            lambda n: quoted(" ".join(chance.choices(NAMES, k=n % 4)) + str(n % 12) * (scale < 4)),
             lambda n: quoted("".join(chance.choices(letters, k=n % 9))),
             lambda n: quoted("".join(chance.choices(letters, k=scale % 7))),
         ]

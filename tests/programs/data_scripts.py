@@ -297,6 +297,21 @@ def chessboard(chance, count):
     return drawing(lines)
 
 
+@script(120)
+def brick_wall(chance, count):
+    wide, lines = chance.randint(3, 6) * 2, []
+    for row, place in (divmod(n, 20) for n in range(count)):
+        lines += [call("setColor", chance.randrange(256), 60, 20)] * (place == 0)
+        lines.append(call("drawRect", place * wide + row % 2 * wide // 2, row * 5, wide, 5))
+    return drawing(lines)
+
+
+@script(60)
+def scale_in_tenths(chance, count):
+    gap = chance.choice([1.2, 1.6, 2.4])
+    return drawing([call("drawLine", 0, y, 4, y) for y in (f"{n * gap:g}" for n in range(count))])
+
+
 @script(72)
 def dial(chance, count):
     radius, lines = chance.randint(30, 45), []

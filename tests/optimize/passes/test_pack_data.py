@@ -80,7 +80,7 @@ t = {{<60: {{#2, 1000, 2000}}>}} t[1][2] = 5 function onTick() for i = 1, 60 do 
 -- 713: tables that share a decoder
 {SHOW} <16: show({{#99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99}})>
 
--- 651: a font
+-- 389: a font
 font = {{<40: ["k#99999"] = {{#2, #2, #2, #2, #2, #2}}>}}
 function onTick() log(font[n(1) .. ""]) end
 

@@ -1,7 +1,7 @@
 """The shortest decoder for a column of any values: numbers, strings, records, lists and maps."""
 
+import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import pairwise
 from math import isfinite
 from typing import Any
@@ -13,7 +13,7 @@ from stormgen.optimize.passes.data.decoders import (
     ATOM, LOGIC, PRODUCT, SUM, Decoder, Kit, joined, parted, repeated, smallest,
 )  # fmt: skip
 from stormgen.optimize.passes.data.formulas import (
-    Counting, as_fractions, divided_by, in_a_string, regular,
+    Counting, as_fractions, divided_by, in_a_string, regular, wholes_are_integers,
 )  # fmt: skip
 from stormgen.optimize.passes.data.integers import bits_for, integers, palette
 from stormgen.optimize.passes.data.values import Tabular, Value
@@ -43,7 +43,7 @@ def decoder_for(kit: Kit, column: Column, counter: Counting | None = None) -> De
         bit = integers(kit, list(map(int, column)))
         options.append(joined(f"{bit.operand(SUM)}>0", LOGIC, bit))
     elif kinds == {bytes}:
-        options += _strings(kit, column)
+        options += _strings(kit, column, counter)
     elif kinds <= {int, float}:
         options += _numbers(kit, column)
     elif kinds == {Tabular}:
@@ -113,31 +113,47 @@ def _numbers(kit: Kit, column: Column) -> Iterator[Decoder]:
         quotient = joined(top.operand(PRODUCT) + divided_by(fractions[1]), PRODUCT, top)
         if len(floats) == len(column):
             yield quotient
-        elif not any(each.is_integer() for each in floats):
+        elif wholes_are_integers(column):
             name = (held := kit.held(quotient)).value
             yield joined(f"{name}%1~=0 and {name} or {name}|0", LOGIC, held)
     elif len(floats) == len(column) and all(_kind(each)[1] for each in floats):  # type: ignore[index]
-        exact = [Decimal(repr(each)) for each in floats]
-        powers = [int(each.as_tuple().exponent) for each in exact]
-        digits = [int(each.scaleb(-power)) for each, power in zip(exact, powers, strict=True)]
+        digits, powers = zip(*map(_digits_and_power, floats), strict=True)
         front, back = integers(kit, digits), integers(kit, powers)
         yield joined(f'({front.operand(SUM)} .."e".. {back.operand(SUM)})+0', SUM, front, back)
 
 
-def _strings(kit: Kit, column: Column) -> Iterator[Decoder]:
-    lengths = list(map(len, column))
-    if not 0 < max(lengths) <= _LONGEST_STRING:
+def _digits_and_power(number: float) -> tuple[int, int]:
+    mantissa, _, power = repr(number).partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    return int(whole + fraction), int(power or 0) - len(fraction)
+
+
+def _strings(kit: Kit, column: Column, counter: Counting | None) -> Iterator[Decoder]:
+    """Letter by letter, word by word, or as a word and a number."""
+    if not 0 < max(map(len, column)) <= _LONGEST_STRING:
         return
     code = integers(kit, list(b"".join(column)))
-    letter = joined(f"string_char({code.value})", ATOM, code)
-    if set(lengths) == {1}:
-        yield letter
-    else:
-        name, length = kit.name(), integers(kit, lengths)
-        start = joined("", ATOM, Decoder("", steps=f'{name}=""'), length)
-        body = letter.then(f"{name}={name}..{letter.value}")
-        loop = repeated(start, f"{kit.name()}=1,{length.value}", body, lengths)
-        yield loop._replace(value=name)
+    yield _concatenated(
+        kit, joined(f"string_char({code.value})", ATOM, code), list(map(len, column))
+    )
+    words = [re.findall(rb"(?s)[A-Za-z]+|.", each) for each in column]
+    flat = [word for each in words for word in each]
+    if len(set(flat)) * 2 < len(flat) < sum(map(len, column)) / 2:
+        yield _concatenated(kit, _listed(kit, flat), list(map(len, words)))
+    parts = [re.fullmatch(rb"(?s)(.*?)([1-9]\d{0,9}|0)", each) for each in column]
+    if all(parts) and len(column) > 1:
+        front = _listed(kit, [each[1] for each in parts if each])
+        back = decoder_for(kit, [int(each[2]) for each in parts if each], counter)
+        yield joined(f"{front.value}.. {back.operand(SUM)}", LOGIC, front, back)
+
+
+def _concatenated(kit: Kit, piece: Decoder, counts: list[int]) -> Decoder:
+    if set(counts) == {1}:
+        return piece
+    name, count = kit.name(), integers(kit, counts)
+    start = joined("", ATOM, Decoder("", steps=f'{name}=""'), count)
+    body = piece.then(f"{name}={name}..{piece.value}")
+    return repeated(start, f"{kit.name()}=1,{count.value}", body, counts)._replace(value=name)
 
 
 def _tables(kit: Kit, rows: Sequence[Tabular], counter: Counting | None) -> Iterator[Decoder]:

@@ -12,7 +12,11 @@ from stormgen.optimize.passes.data.runs import LONGEST_CYCLE
 from stormgen.optimize.passes.data.snippets import plus, price
 
 PRINTABLE = range(32, 127)
-_LARGEST = 2**40  # so that no sum wraps round, or is rounded as a float
+_LARGEST, _LARGEST_FLOAT = (
+    2**40,
+    2**20,
+)  # so that no product with a counter overflows, or is rounded
+_WIDEST = 100  # cells in the row of a grid
 _MOST_DECIMALS = 15
 _FINEST = 1024  # sums of multiples of one over this are exact
 
@@ -32,7 +36,7 @@ def shortest(column: Column, counter: Counting) -> str:
 
 
 def regular(column: Column, counter: Counting) -> Iterator[str]:
-    """The formulas whose length does not grow with the column's. It has two values or more."""
+    """The formulas that do not list every value. The column has two or more."""
     kinds = set(map(type, column))
     if kinds == {int}:
         yield from _integers(column, counter)
@@ -41,7 +45,44 @@ def regular(column: Column, counter: Counting) -> Iterator[str]:
         yield from _floats(column, counter)
     elif kinds == {bytes}:
         yield from _labels(column, counter)
-    yield from _cycles(list(map(repr, column)), column, counter)
+    elif kinds == {int, float} and wholes_are_integers(column):
+        for text in _floats(list(map(float, column)), counter):
+            yield f"math_tointeger({text})or {text}"
+    keys = list(map(repr, column))
+    yield from _cycles(keys, column, counter)
+    if counter.values.start == 0 and counter.values.step == 1:
+        yield from _by_row_and_place(keys, column, counter.name)
+
+
+def wholes_are_integers(column: Column) -> bool:
+    """As in 2, 2.5, 3. All are small enough to be floats too."""
+    floats = (each for each in column if isinstance(each, float))
+    return max(map(abs, column)) < EXACT_INTEGERS and not any(map(float.is_integer, floats))
+
+
+def _by_row_and_place(keys: list[str], column: Column, name: str) -> Iterator[str]:
+    """For the cells of a grid, if each has its row's value, or that plus its place's."""
+
+    def part(values: Column, operator: str) -> str:
+        return shortest(values, Counting(name + operator, range(len(values))))
+
+    width = next((at for at, key in enumerate(keys) if key != keys[0]), 0)
+    if width > 1 and all(key == keys[at - at % width] for at, key in enumerate(keys)):
+        yield part(column[::width], f"//{width}")
+    elif set(map(type, column)) == {int} and width and max(map(abs, column)) < _LARGEST:
+        first, count = column[0], len(column)
+        widths = [
+            n
+            for n in range(2, min(count // 2, _WIDEST) + 1)
+            if all(
+                column[at] == column[at - at % n] + column[at % n] - first for at in range(n, count)
+            )
+        ]
+        for n in sorted(widths, key=lambda n: n + count / n)[:2]:
+            rows = [each - first for each in column[::n]]
+            if len(set(column[:n])) > 1:
+                down = f"+{_enclosed(part(rows, f'//{n}'))}" if any(rows) else ""
+                yield _enclosed(part(column[:n], f"%{n}")) + down
 
 
 def as_fractions(column: Column) -> tuple[list[int], int] | None:
@@ -141,7 +182,7 @@ def _floats(column: Column, counter: Counting) -> Iterator[str]:
         for text in _integers(numerators, counter):
             yield _enclosed(text) + divided_by(denominator)
         wholes = [divmod(each - numerators[0], denominator) for each in numerators]
-        is_exact = _FINEST % denominator == 0 and abs(column[0]) < _LARGEST
+        is_exact = _FINEST % denominator == 0 and max(map(abs, column)) < _LARGEST_FLOAT
         if is_exact and not any(rest for _, rest in wholes):
             yield from _integers([whole for whole, _ in wholes], counter, column[0])
 

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections import Counter
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 from typing import Any, NamedTuple
 
 from stormgen.lua.literals import literal
@@ -17,7 +18,7 @@ from stormgen.lua.walk import expressions, statements
 from stormgen.optimize.emit.pricing import FUNCTION_COST, POOLED_SIZE, block_size
 from stormgen.optimize.passes import Facts
 from stormgen.optimize.passes.data.formulas import Counting, place_of, shortest
-from stormgen.optimize.passes.data.patterns import Pattern, pattern_of
+from stormgen.optimize.passes.data.patterns import Pattern
 from stormgen.optimize.passes.data.runs import Run, runs_in
 from stormgen.optimize.passes.data.snippets import price
 from stormgen.optimize.rewrite.shapes import Hole
@@ -26,7 +27,7 @@ COUNTER = "i1"
 _MOST_LISTED = 12  # variables in a list, which is made anew in each turn
 _LARGEST_BOUND = 10**6
 _MOST_COUNTS = 6
-_FEWEST_PARTS = 20  # in the patterns of the turns that a loop saves
+_SMALLEST_LOOP = 16  # characters for each statement of its turn
 _LEAST_GAIN = 2
 _PERCENT_LEFT = 92  # of statements that are not rolled, since later passes find more to share
 
@@ -69,21 +70,20 @@ class LoopFinder:
         return {symbol: counts[symbol] for symbol in private}
 
     def loops_in(self, block: Block) -> list[Loop]:
-        """Those that gain most together, in order."""
-        kinds = [(type(stmt), len(stmt.exprs[0].args) if stmt.exprs else 0) for stmt in block]
-        counts = Counter(kinds) if len(set(kinds)) < len(kinds) else None
-        if not counts:
-            return []
-        patterns = [
-            pattern_of(s) if counts[k] > 1 else None for s, k in zip(block, kinds, strict=True)
-        ]
-        loops = [self._priced(run, block, patterns) for run in dict.fromkeys(runs_in(patterns))]
-        return _best_apart([loop for loop in loops if loop and loop.gain >= _LEAST_GAIN])
+        """Those that gain most together, in order. A part of a longer loop is priced only if it
+        could be shorter by itself."""
+        patterns, runs = runs_in(block)
+        loops: list[Loop] = []
+        shares = [inf] * len(block)  # the least that each statement has cost in a loop
+        for run in sorted(runs, key=lambda each: each.start - each.stop):
+            most = sum(shares[run.start : run.stop])
+            if most > _SMALLEST_LOOP * run.length and (loop := self._priced(run, block, patterns)):
+                loops.append(loop)
+                share = loop.size / (run.stop - run.start)
+                shares[run.start : run.stop] = [min(n, share) for n in shares[run.start : run.stop]]
+        return _best_apart([loop for loop in loops if loop.gain >= _LEAST_GAIN])
 
     def _priced(self, run: Run, block: Block, patterns: list[Pattern | None]) -> Loop | None:
-        later = patterns[run.start + run.length : run.stop]
-        if sum(len(each.key) for each in later if each) < _FEWEST_PARTS:
-            return None
         bodies = [_Body(turns, block, patterns) for turns in run.turns() if turns]
         if not all(body.find_names(self) for body in bodies):
             return None

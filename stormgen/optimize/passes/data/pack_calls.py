@@ -15,7 +15,6 @@ from stormgen.lua.walk import expressions, statements
 from stormgen.optimize.analysis.values import ANYTHING, BUILTINS, FUNCTION
 from stormgen.optimize.emit.pricing import size
 from stormgen.optimize.passes import Changes, Facts
-from stormgen.optimize.passes.data.roll_statements import sizes_in_loops
 from stormgen.optimize.rewrite.tree import assign, call_of, noted, read
 
 _CHARACTERS = frozenset(range(32, 127)) - {ord('"'), ord("\\")}
@@ -48,6 +47,8 @@ def pack_calls(facts: Facts) -> Changes:
         if not best or best.gain < _LEAST_GAIN:
             break
         if looped is None:  # only now is it worth finding out
+            from stormgen.optimize.passes.data.rolling import sizes_in_loops
+
             looped = sizes_in_loops(facts)
             calls = {s: call for s, call in calls.items() if looped.get(s, inf) > len(call.args)}
             continue

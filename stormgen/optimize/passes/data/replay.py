@@ -18,7 +18,7 @@ from stormgen.optimize.emit.pricing import POOLED_SIZE, block_size
 from stormgen.optimize.passes import Facts
 from stormgen.optimize.passes.data.parcels import Parcel
 from stormgen.optimize.passes.data.patterns import pattern_of
-from stormgen.optimize.passes.data.roll_statements import sizes_in_loops
+from stormgen.optimize.passes.data.rolling import sizes_in_loops
 from stormgen.optimize.passes.data.snippets import build
 from stormgen.optimize.passes.data.values import Value, list_of, pooled_sizes
 from stormgen.optimize.rewrite.shapes import Hole

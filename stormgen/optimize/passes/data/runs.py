@@ -1,16 +1,20 @@
 """Where a block's statements repeat, by their patterns and by how their numbers count."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from operator import eq
 from typing import NamedTuple
 
-from stormgen.lua.queries import number_of
-from stormgen.optimize.passes.data.patterns import Pattern
+from stormgen.lua.nodes import Block, Call, Name, Stmt
+from stormgen.lua.queries import assigned, number_of
+from stormgen.optimize.passes.data.patterns import Pattern, pattern_of
 
 LONGEST_CYCLE = 32  # turns
 _LONGEST_TURN = 24  # statements
 _MOST_ALIKE = 4  # statements of a turn that is itself a run
+_FEWEST_PARTS = 24  # in the patterns of the turns that a loop saves
 _MOST_RARE = 4  # statements that only some turns have
 
 
@@ -41,7 +45,34 @@ class Run(NamedTuple):
         return usual, rare
 
 
-def runs_in(patterns: list[Pattern | None]) -> Iterator[Run]:
+def runs_in(block: Block) -> tuple[list[Pattern | None], list[Run]]:
+    """The patterns of its statements that may repeat, and the runs that may be worth a loop."""
+    kinds = list(map(kind_of, block))
+    if len(set(kinds)) == len(kinds):
+        return [], []
+    counts = Counter(kinds)
+    patterns = [pattern_of(s) if counts[k] > 1 else None for s, k in zip(block, kinds, strict=True)]
+    parts = [0, *accumulate(len(each.key) if each else 0 for each in patterns)]
+    variables = list(map(assigned, block))
+
+    def is_promising(run: Run) -> bool:
+        """A turn that only assigns variables of its own would have to assign a list of them."""
+        second = run.start + run.length
+        first_two = variables[run.start : second + run.length]
+        may_roll = None in first_two or len(set(first_two)) < len(first_two)
+        return may_roll and parts[run.stop] - parts[second] >= _FEWEST_PARTS
+
+    return patterns, list(filter(is_promising, dict.fromkeys(_runs(patterns))))
+
+
+def kind_of(stmt: Stmt) -> object:
+    """The same for statements of one pattern, and quick to find."""
+    first = stmt.exprs[0] if stmt.exprs else None
+    callee = first.args[0] if isinstance(first, Call) else None
+    return type(stmt), first and len(first.args), isinstance(callee, Name) and callee.symbol
+
+
+def _runs(patterns: list[Pattern | None]) -> Iterator[Run]:
     """Each run, and those of its parts whose numbers count evenly."""
     numbers: dict[object, int] = {}
     keys = [numbers.setdefault(each.key if each else at, at) for at, each in enumerate(patterns)]

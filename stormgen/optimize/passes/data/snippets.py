@@ -15,8 +15,16 @@ from stormgen.lua.walk import expressions, functions, rewrite, statements
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.passes import Facts
 
-LIBRARY_USED = ("ipairs", "string.byte", "string.char", "string.sub", "table.unpack")
+LIBRARY_USED = (
+    "ipairs",
+    "math.tointeger",
+    "string.byte",
+    "string.char",
+    "string.sub",
+    "table.unpack",
+)
 _LIBRARY_NAMES = {name.replace(".", "_"): name for name in LIBRARY_USED}
+_GIVE_SEVERAL = ("ipairs", "table_unpack")
 
 
 def has_library(facts: Facts) -> bool:
@@ -41,7 +49,7 @@ def plus(offset: float) -> str:
 def build(text: str, program: Program, line: int, meanings: Mapping[str, Symbol | int]) -> Block:
     """The statements of `text`. A global without a meaning is a new variable.
 
-    Only `table_unpack` gives several values. No call has a note of its callees yet.
+    Each call but those of `_GIVE_SEVERAL` gives one value. None has a note of its callees yet.
     """
     chunk = parse(text.encode())
 
@@ -67,8 +75,7 @@ def build(text: str, program: Program, line: int, meanings: Mapping[str, Symbol 
                 node.symbol = meaning if isinstance(meaning, Symbol) else node.symbol
             elif isinstance(node, Call):
                 callee = node.args[0]
-                node.spread &= isinstance(callee, Name) and callee.symbol.name in _LIBRARY_NAMES
-                node.spread &= isinstance(callee, Name) and callee.symbol.name != "string_char"
+                node.spread &= isinstance(callee, Name) and callee.symbol.name in _GIVE_SEVERAL
         rewrite(function.body, meant)
     for symbol in symbols:
         symbol.name = ""

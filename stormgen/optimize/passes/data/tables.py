@@ -68,8 +68,7 @@ class _Search:
         for nodes in lists:
             for at, node in enumerate(nodes):
                 if value := self._worth_packing(node):
-                    has_names = any(isinstance(each, Name) for each in subexpressions([node]))
-                    yield _Found(Hole(nodes, at), value, self._position if has_names else 0)
+                    yield _Found(Hole(nodes, at), value, self._position * _has_variables(value))
                 elif not (isinstance(node, Index) and string_of(node.args[1])):  # a method, perhaps
                     lists.append(node.args)
 
@@ -96,6 +95,10 @@ class _Search:
         heap, effects = self._facts.heap, self._facts.effects
         if isinstance(node, Const) and node.constant is not None:
             return node.constant
+        if (
+            known := self._facts.program.constants.known.get(node.value)
+        ) is not None and effects.pure(node):
+            return known
         if isinstance(node, Name) and not node.value & NIL and self._may_read_early:
             return node.symbol
         if not isinstance(node, Table) or not depth:
@@ -115,6 +118,12 @@ def _key(node: Expr) -> bool | int | float | bytes | None:
     if isinstance(node, NoKey):
         return None
     raise _Unfit
+
+
+def _has_variables(value: Value) -> bool:
+    if isinstance(value, Tabular):
+        return any(map(_has_variables, value.items))
+    return isinstance(value, Symbol)
 
 
 def _outline(value: Value) -> object:
