@@ -133,7 +133,8 @@ x = p("A") function f() x = x + 1 end t, u = f(), {<75: #9000, x>} log(u[2])
 function onTick() end
 
 -- a variable in the test of a loop
-log(1) x = math.random(1) while ({<75: #9000, x>})[2] < 3 do x = x + 1 log(x) end function onTick() end
+log(1) x = math.random(1) while ({<75: #9000, x>})[2] < 3 do x = x + 1 log(x) end
+function onTick() end
 
 -- a variable where a goto may skip it
 x = p("A") if x > 0 then goto done end t = {<75: #9000, x>} log(t[2]) ::done:: function onTick() end
