@@ -4,6 +4,7 @@ from stormgen.lua.nodes import If, Invoke
 from stormgen.lua.walk import functions
 from stormgen.optimize import search
 from stormgen.optimize.passes import Changes
+from tests.running import noise
 
 # No input takes the branch, which the optimizer cannot know.
 SCRIPT = f"""\
@@ -12,7 +13,7 @@ function onTick()
   if math.abs(math.sin(level)) > 2 then
     debug.log("never")
   end
-  debug.log("{"always " * 50}")
+  debug.log("{noise(350)}")
   output.setNumber(1, level * 2)
 end
 """

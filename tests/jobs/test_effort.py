@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from stormgen import build_script, measure_sizes, minify_file, minify_text, optimize
+from stormgen import build_script, measure_sizes, minify_file, minify_text, optimize, read_saved
 from stormgen.base import cache
 from stormgen.base.effort import search_watcher
 from stormgen.base.errors import StormgenError
@@ -18,7 +18,7 @@ from stormgen.optimize import search
 from stormgen.project.project import load_project
 from stormgen.sandbox import Sandbox
 from tests.projects import at, failure, scale_project, write
-from tests.running import logging, stormgen
+from tests.running import logging, noise, stormgen
 from tests.searches import SCRIPT, crash, drop_branches, drop_calls, search_adding
 
 USUAL = optimize.optimize(SCRIPT.encode()).text
@@ -93,12 +93,12 @@ def test_every_command_agrees_on_a_script_that_the_search_has_saved(searches):
     assert not stormgen("where", "s", 1).stderr
     assert [size.used for size in measure_sizes(load_project())] == [len(output())]
     stormgen("export", "s")
-    assert output() in Path("s.xml").read_text("utf-8")
+    assert read_saved(Path("s.xml")).blocks[0].script == output().encode()
 
 
 def test_the_games_limit_counts_even_where_the_budget_is_out_of_reach(searches):
     project("budget = 10")
-    write(Path(), {"s.lua": SCRIPT.replace("always ", "x" * (8200 - len(USUAL)) + "always ", 1)})
+    write(Path(), {"s.lua": SCRIPT.replace(noise(350), noise(350 + 8200 - len(USUAL)))})
     assert "over its budget, so the deeper search" in stormgen("minify", "s.lua").stderr
     assert is_searched(minify_text(Path("s.lua").read_bytes()).text)
 
