@@ -15,6 +15,7 @@ from stormgen.optimize.passes import Pass
 from stormgen.optimize.plan import SEARCHES, SHARE_NAMES, Plan
 
 _MOST_TO_SEARCH = 1.25 * SCRIPT_LIMIT  # nodes, each of about two characters: too many to ever fit
+_STEPS_A_NODE = 3  # of the inference, which take as long as all else that is done with a node
 
 
 class Pipeline:
@@ -23,7 +24,6 @@ class Pipeline:
     def __init__(self, program: Program, plan: Plan) -> None:
         self._program, self._plan = program, plan
         program.choices = Choices(plan.overruled or frozenset())
-        self.work = 0  # the nodes that have been analysed, if the plan is one of a search
         self._used: dict[str, None] = {}
         self._valid_facts: Facts | None = Facts(program, first=True)
 
@@ -62,7 +62,8 @@ class Pipeline:
     def _facts(self) -> Facts:
         if not self._valid_facts:
             self._valid_facts = Facts(self._program)
-            self.work += 0 if self._plan.overruled is None else self._nodes()
+            if self._plan.overruled is not None:
+                self._program.work += self._nodes() + self._valid_facts.steps // _STEPS_A_NODE
         return self._valid_facts
 
     def _apply(self, passes: Iterable[Pass]) -> bool:

@@ -14,6 +14,7 @@ from stormgen.optimize.passes.extract_procedures import extract_procedures
 from stormgen.optimize.passes.fill_constructors import fill_constructors
 from stormgen.optimize.passes.fold_constants import fold_constants
 from stormgen.optimize.passes.guard_calls import guard_calls
+from stormgen.optimize.passes.index_appends import index_appends
 from stormgen.optimize.passes.inline_functions import inline_functions
 from stormgen.optimize.passes.inline_settings import inline_settings
 from stormgen.optimize.passes.inline_values import inline_values
@@ -96,9 +97,9 @@ DEFAULT_PLAN = Plan(
         inline_functions, inline_values, convert_conditionals, inline_settings, drop_locals,
         drop_nil_starts, open_lists,
     ),
-    between=(unroll_loops, start_with_defaults, unwrap_constructors, shorten_flags),
+    between=(index_appends, unroll_loops, start_with_defaults, unwrap_constructors, shorten_flags),
     sharing=(
-        rename_fields, shorten_tags, regroup_sums, join_texts, forward_results, *DATA_PASSES,
+        rename_fields, shorten_tags, join_texts, forward_results, *DATA_PASSES, regroup_sums,
         merge_functions, extract_procedures, share_subexpressions, extract_formulas, inline_values,
     ),
     finish=(
@@ -112,6 +113,3 @@ PASS_NAMES = DEFAULT_PLAN.names()
 
 # These take long on a script that is far too large for the game, so it goes without them.
 SEARCHES = (extract_procedures, extract_formulas, share_subexpressions)
-
-# A search soon tries to do without these. The numbers are characters that this may save.
-OFTEN_HARMFUL = {"localize_hot_variables": 100, "trim_signatures": 20}

@@ -5,6 +5,7 @@ search changes one thing in the plan, runs the whole optimizer, and keeps the ch
 is shorter. It counts its work in nodes and not in seconds, so every computer finds the same plan.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,23 +17,32 @@ from stormgen.lua.walk import deep_recursion
 from stormgen.optimize.analysis.choices import EVERYWHERE, Choice
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.pipeline import Pipeline
-from stormgen.optimize.plan import OFTEN_HARMFUL, Plan
+from stormgen.optimize.plan import Plan
 
-_MOST_WORK = 1_500_000  # nodes analysed, in all trials
-_WORTH_WORKERS = 2_000  # nodes analysed in one trial; with fewer, the search ends before they start
+_MOST_WORK = 2_000_000  # nodes analysed, in all trials
+_WORTH_WORKERS = 2_000  # nodes in one trial; with fewer, the search ends before they have started
 _AT_ONCE = 4  # trials that do not wait for each other's results
-_BYTES_A_NODE = 10  # of the source, which take as long to read as a node to analyse
-_HOPE_OF_A_PASS = 1  # characters that leaving out most passes may save; few do
+_BYTES_A_NODE = 10  # of the source, which take as long to read as a node does to analyse
 
-_AGAIN = "again"
-Change = Choice | str  # a choice to overrule, the name of a pass to leave out, or _AGAIN
+# A change's hope is the most characters that it is likely to save.
+_BOLD = 30  # the hope of a change that reshapes the script, such as inlining a function
+_HOPE_IF_LEFT_OUT = {
+    "localize_hot_variables": 1000, "roll_statements": 25, "pack_data": 25, "pack_calls": 25,
+    "convert_conditionals": 2, "extract_procedures": 2, "simplify_branches": 1, "fold_constants": 1,
+    "simplify_expressions": 1, "resolve_methods": 1, "rename_fields": 1, "shorten_calls": 1,
+}  # fmt: skip
+_MOST_TURNS = 3
+_DETOURS = 6  # bold changes that made the result longer, and are followed all the same
+
+_ANOTHER_TURN = "another turn"
+Change = Choice | str  # a choice to overrule, the name of a pass to leave out, or _ANOTHER_TURN
 
 
 class _Trial(NamedTuple):
     plan: Plan
     size: float  # infinite if a pass failed
     work: int
-    changes: dict[Change, int]  # that are worth trying next, each with the most that it may save
+    hopes: dict[Change, int]  # the changes that are worth trying next
 
 
 def shortest_plan(
@@ -45,42 +55,65 @@ def shortest_plan(
     """
     best = _trial((text, plan._replace(overruled=frozenset())))
     count = min(workers or cores(), _AT_ONCE) if best.work >= _WORTH_WORKERS else 1
-    tried: dict[Change, float] = {}  # each with the size that it failed to improve on
-    promising: list[Change] = []
-    work, shown = best.work, 0.0
     with Workers(count, preload=__name__) as pool:
-        while waiting := list(dict.fromkeys([*promising, *_untried(best, tried)])):
-            batch = waiting[: min(_AT_ONCE, (_MOST_WORK - work) // best.work)]
-            if not batch:
-                break
-            trials = list(pool.map(_trial, [(text, _changed(best.plan, each)) for each in batch]))
-            work += sum(each.work for each in trials)
-            tried.update(dict.fromkeys(batch, best.size))
-            ranked = sorted(zip(trials, batch, strict=True), key=lambda pair: pair[0].size)
-            better = [pair for pair in ranked if pair[0].size < best.size]
-            promising = [change for _, change in better[1:]]
-            best = better[0][0] if better else best
-            expected = min(work + best.work * (len(waiting) - len(batch)), _MOST_WORK)
-            shown = max(shown, min(work / expected, 1))
-            progress(shown)
+        search = _Search(text, pool, progress, best.work)
+        # Another turn makes every later trial slower, so it waits for the bold changes.
+        best = search.descend(best, _BOLD, 0.6)
+        near_misses = sorted(search.near_misses, key=lambda each: each.size)
+        best = search.descend(best, _BOLD - 1, 0.8)
+        for trial in near_misses[:_DETOURS]:
+            best = min(best, search.descend(trial, _BOLD - 1, 0.6), key=lambda each: each.size)
+        best = search.descend(best, 0, 1)
     progress(1)
     return best.plan
 
 
-def _untried(best: _Trial, tried: dict[Change, float]) -> list[Change]:
-    """The likeliest first, and last those that failed before the plan had its latest change."""
-    changes = [each for each in best.changes if tried.get(each) != best.size]
-    return sorted(changes, key=lambda each: (each in tried, -best.changes[each]))
+class _Search:
+    def __init__(
+        self, text: bytes, pool: Workers, progress: Callable[[float], None], work: int
+    ) -> None:
+        self._text, self._pool, self._progress, self._work = text, pool, progress, work
+        self._trials: dict[Plan, _Trial] = {}
+        self._failures: Counter[Change] = Counter()
+        self.near_misses: list[_Trial] = []
+
+    def descend(self, best: _Trial, least_hope: int, share: float) -> _Trial:
+        """Make changes while any shortens the result, or until this share of the work is done."""
+        promising: list[Change] = []
+        while True:
+            changes = [each for each, hope in best.hopes.items() if hope >= least_hope]
+            changes.sort(key=lambda each: (self._failures[each], -best.hopes[each]))
+            plans = {_changed(best.plan, each): each for each in (*promising, *changes)}
+            known = [self._trials[each] for each in plans if each in self._trials]
+            affordable = max(int(share * _MOST_WORK - self._work) // best.work, 0)
+            batch = [each for each in plans if each not in self._trials][
+                : min(affordable, _AT_ONCE)
+            ]
+            trials = sorted([*known, *self._run(batch)], key=lambda each: each.size)
+            better = [each for each in trials if each.size < best.size]
+            self._failures.update(
+                plans[each] for each in batch if self._trials[each].size >= best.size
+            )
+            if better:
+                best, promising = better[0], [plans[each.plan] for each in better[1:]]
+            elif not batch:
+                self.near_misses = [each for each in trials if best.size < each.size < math.inf]
+                return best
+
+    def _run(self, plans: list[Plan]) -> list[_Trial]:
+        trials = list(self._pool.map(_trial, [(self._text, each) for each in plans]))
+        self._trials.update(zip(plans, trials, strict=True))
+        self._work += sum(each.work for each in trials)
+        self._progress(min(self._work / _MOST_WORK, 1))
+        return trials
 
 
 def _changed(plan: Plan, change: Change) -> Plan:
     if isinstance(change, Choice):
-        return plan._replace(overruled=(plan.overruled or frozenset()) | {change})
-    return (
-        plan._replace(turns=plan.turns + 1)
-        if change == _AGAIN
-        else plan.without(frozenset({change}))
-    )
+        return plan._replace(overruled=frozenset({change, *(plan.overruled or ())}))
+    if change == _ANOTHER_TURN:
+        return plan._replace(turns=plan.turns + 1)
+    return plan.without(frozenset({change}))
 
 
 def _trial(job: tuple[bytes, Plan]) -> _Trial:
@@ -89,16 +122,17 @@ def _trial(job: tuple[bytes, Plan]) -> _Trial:
     try:
         with deep_recursion():
             program = Program(parse(text))
-            pipeline = Pipeline(program, plan)
-            used = pipeline.run()
+            used = Pipeline(program, plan).run()
     except Exception:  # the plans in which that pass does not fail are still of use
-        return _Trial(plan, float("inf"), reading, {})
-    changes: dict[Change, int] = {name: OFTEN_HARMFUL.get(name, _HOPE_OF_A_PASS) for name in used}
-    changes[_AGAIN] = 100
-    in_all: Counter[Choice] = Counter()
-    for choice, hope in program.choices.doubted.items():
-        changes[choice] = hope
-        if choice.wanted:
-            in_all[choice._replace(place=EVERYWHERE)] += 1
-    changes.update({choice: 50 for choice, count in in_all.items() if count > 1})
-    return _Trial(plan, len(print_chunk(program.chunk)), reading + pipeline.work, changes)
+        return _Trial(plan, math.inf, reading, {})
+    doubted = program.choices.doubted
+    hopes: dict[Change, int] = {
+        name: _HOPE_IF_LEFT_OUT[name] for name in used if name in _HOPE_IF_LEFT_OUT
+    }
+    hopes |= {_ANOTHER_TURN: _BOLD - 1} if plan.turns < _MOST_TURNS else {}
+    for choice, hope in doubted.items():
+        hopes[choice] = hope
+        everywhere = choice._replace(place=EVERYWHERE)
+        if choice.wanted and everywhere not in (plan.overruled or ()):
+            hopes[everywhere] = max(hopes.get(everywhere, 0), hope + 1)
+    return _Trial(plan, len(print_chunk(program.chunk)), reading + program.work, hopes)

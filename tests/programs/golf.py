@@ -64,6 +64,13 @@ $local @t = {1, 2, $num, 4, 5, 6, 7};;$local @u = $bool and @t or {$num};;@a = @
     @u[3] = 0;;@u[4] = 0;;@u[5] = 0;;@u[6] = 0;;@u[7] = 0
     debug.log(table.concat({@a, @b, @c, @d, @e, @f, @g}, " ", 1, @b and 3 or 1))
     debug.log(math.max(0, table.unpack(@t)) + math.max(@t[1], @t[2], @t[3], @t[4]))
+local @t = {$(|||1)};;$(||debug.log"1"|@t[1] = 0);;for @i = $(1|1|0|3), 4$(||, 2) do;;$(|||@i = 2)
+    @t[#@t + 1] = $(@i|@i|$num|$any);;$(||if $bool then break end|@t[#@t + 1] = 5);;end
+    debug.log(#@t .. tostring(@t[2]))
+$local function @s(@l, @p);;for _, @v in ipairs(@l) do;;if @v $(>|==) @p then
+    return $(true|@v|@v, 1);;end
+    $(||for @i = 1, 2 do if @i == @p then return 9 end end);;end;;return $(false|0|@p|);;end
+    debug.log(tostring((@s({1, $num, 3}, $num))))
 -- Values that are only passed on
 function @f(@a, @b);;debug.log(@a);;debug.log(@a .. @b .. @a .. @b);;$(|if @a > 1 then return 1 end)
     return @a + 1, @b * 2$(||, 3);;end;;local @x, @y = @f($num, 1);;$(||debug.log"2")
@@ -77,7 +84,12 @@ $local @a, @b = $num, $num;;$local function @f(...);;debug.log(table.concat({...
     @f(2, @a, @b, @a, @b, @b, @a, @a, @b, @a);;@f(@a, @b, @a, @b, @b, @a, @a, @b, @a)
     @f(4, @a, @b, @a, @b, @b, @a, @a, @b, @a);;@f(@b, @a, @b, @a, @b, @b, @a, @a, @b, @a)
     @f(11, 22, 33, 44, 55, 66, 77);;@f(0, 11, 22, 33, 44, 55, 66, 77)
--- Defaults, nils, and branches that only set variables
+-- Defaults, nils, flags in fields, and branches that only set variables
+$local @t = {on = $(false|true|nil), n = 0};;$local function @f(@p);;if @t.on then;;@t.n = @t.n + 1
+    end;;@t.on = $(@p > 0|true|not @t.on|@p > 0 and @p < 2 or false)
+    return @t.n + (@t$(.on|.on|["o" .. "n"]) $(|||== true) and 1 or 2);;end+f:fn
+    debug.log(@f($num) .. @f(1));;debug.log(tostring($(1|1|@t.on|next{@t.on})))
+local @x = $(?num|$num|$any);;debug.log((@x $(- 0|* 1|+ 0|/ 1|- 0.0)) $(^|*|//) $num)
 $local function @f(@p);;if @p > 0 then;;debug.log(@p);;debug.log($(1|@p|@x));;@x = math.sin(@p)
     else;;@x = $(0|0|@p);;end;;return @x * @x + @x;;end+f:fn;;debug.log(@f($num) .. @f(-1))
 $local function @f(@p);;@v = (@v or $(0|5)) + 1;;$(||if @p > 1 then @v = nil end|@v = @p > 0 and @v)

@@ -1,26 +1,30 @@
 """Where it only matters whether a value counts as true.
 
 That is so if the value only ever reaches a test or `not`, through any number of variables,
-parameters and results.
+parameters, results and named fields.
 """
 
 from collections import defaultdict
 
 from stormgen.lua.nodes import (
-    Assign, Call, Const, Expr, Function, GenericFor, If, Invoke, Local, Logic, Name, Repeat, Return,
-    Symbol, Unary, While,
+    Assign, Call, Const, Expr, Function, GenericFor, If, Index, Invoke, Local, Logic, Name, Repeat,
+    Return, Stmt, Symbol, Table, Unary, While,
 )  # fmt: skip
-from stormgen.lua.queries import spreads
+from stormgen.lua.queries import spreads, string_of
 from stormgen.lua.walk import statements
-from stormgen.optimize.analysis.values import BUILTINS
+from stormgen.optimize.analysis.heap import Heap
+from stormgen.optimize.analysis.values import BUILTINS, STRING
 
-# Where a value goes: into a variable, out of a function, to a test, or to anything else.
-Goal = Symbol | Function | str
+# Where a value goes: into a variable or the fields of one name, out of a function, to a test, or to
+# anything else.
+Goal = Symbol | Function | bytes | str
 _TEST, _ANYTHING = "test", "anything"
+_MOST_ROWS = 12  # more are data, which packs better with booleans than with fields left out
 
 
 class Flags:
-    def __init__(self, functions: list[Function]) -> None:
+    def __init__(self, functions: list[Function], heap: Heap) -> None:
+        self._heap = heap
         self._sources: defaultdict[Goal, list[Goal]] = defaultdict(list)
         self._goals: dict[Expr, tuple[Goal, Goal]] = {}  # if it is true, and if it is false
         for function in functions:
@@ -33,7 +37,7 @@ class Flags:
                 elif isinstance(stmt, Return):
                     goals = [function] * len(stmt.exprs)
                 elif isinstance(stmt, (Assign, Local)):
-                    goals = [_variable(target) for target in stmt.targets]
+                    goals = [self.goal_of(target) for target in stmt.targets]
                 elif isinstance(stmt, GenericFor):
                     self._sources[_ANYTHING] += stmt.step.callees
                 self._send(stmt.exprs, goals)
@@ -45,12 +49,37 @@ class Flags:
                     self._exact.add(source)
                     waiting.append(source)
 
-    def is_flag(self, goal: Symbol | Function) -> bool:
-        return goal not in self._exact and not (isinstance(goal, Symbol) and goal.name)
+    def is_flag(self, goal: Goal) -> bool:
+        return goal not in self._exact
+
+    def sends_flag(self, stmt: Stmt, function: Function) -> bool:
+        """Whether a statement of the function returns a flag, or assigns just one."""
+        if type(stmt) is Assign and len(stmt.targets) == len(stmt.exprs) == 1:
+            return self.is_flag(self.goal_of(stmt.targets[0]))
+        return isinstance(stmt, Return) and self.is_flag(function)
+
+    def goal_of(self, place: Expr) -> Goal:
+        """What a variable or a field stands for."""
+        if isinstance(place, Index):
+            return self._field(place.args[0].value, place.args[1])
+        return place.symbol if isinstance(place, Name) and not place.symbol.name else _ANYTHING
+
+    def _field(self, table: int, key: Expr) -> Goal:
+        """A field counts only if nothing but its name reaches it, in every table that has it."""
+        name = string_of(key)
+        if name is None:
+            return _ANYTHING
+        sites = list(self._heap.sites_of(self._heap.indexed(table)))
+        is_open = any(
+            site.computed & STRING or site.members or site.shows_layout() for site in sites
+        )
+        if is_open or len(sites) > _MOST_ROWS:
+            self._sources[_ANYTHING].append(name)
+        return name
 
     def loose(self) -> list[tuple[Expr, bool, bool]]:
-        """Constants, reads, calls and `and`/`or`; and whether any true, and any false, value would
-        do as well for each."""
+        """Constants, variables, fields, calls and `and`/`or`; and whether any true, and any false,
+        value would do as well for each."""
         exact = self._exact
         return [(node, a not in exact, b not in exact) for node, (a, b) in self._goals.items()]
 
@@ -61,11 +90,17 @@ class Flags:
 
     def _visit(self, node: Expr, if_true: Goal, if_false: Goal) -> None:
         args = node.args
-        if isinstance(node, (Const, Name, Logic, Call)):
+        if isinstance(node, (Const, Name, Index, Logic, Call)):
             self._goals[node] = if_true, if_false
-        if isinstance(node, Name):
+        if isinstance(node, (Name, Index)):
             for goal in (if_true, if_false):
-                self._sources[goal].append(node.symbol)
+                self._sources[goal].append(self.goal_of(node))
+            self._send(args, [])
+        elif isinstance(node, Table):
+            self._send(
+                args,
+                [goal for key in args[::2] for goal in (_ANYTHING, self._field(node.value, key))],
+            )
         elif isinstance(node, Logic):
             # Not `_visit(*goals)`, which recurses in C, and a long chain would overflow its stack.
             true, false = (_TEST, if_false) if node.op == "and" else (if_true, _TEST)
@@ -82,7 +117,3 @@ class Flags:
             self._send(args, [_ANYTHING, *(param.symbol for param in params)])
         else:
             self._send(args, [])
-
-
-def _variable(target: Expr) -> Goal:
-    return target.symbol if isinstance(target, Name) and not target.symbol.name else _ANYTHING

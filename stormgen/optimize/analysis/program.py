@@ -40,6 +40,7 @@ class Program:
         self.chunk = chunk
         self.constants = Constants()
         self.choices = Choices()
+        self.work = 0  # done on it, in nodes analysed or as long as those take; a search limits it
         self.literals: set[int] = set()  # the values that the source spells out
         self._builtins: dict[str, Builtin] = {}
         self.read_late: set[Symbol] = set()  # the locals that the source reads after a call

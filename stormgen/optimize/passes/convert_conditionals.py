@@ -122,8 +122,7 @@ class _Converter:
             return None
         before = self.effects.of_places(yes)
         is_call = isinstance(yes, Invoke)
-        goal = self.function if isinstance(yes, Return) else assigned(yes)
-        truth = bool(self.flags and goal and self.flags.is_flag(goal))
+        truth = bool(self.flags and self.flags.sends_flag(yes, self.function))
         values = self.merge_lists(test, yes.exprs, no.exprs, before, is_call, truth)
         if values is None:
             return None

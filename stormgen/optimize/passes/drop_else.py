@@ -8,7 +8,7 @@ from stormgen.lua.nodes import Block, Expr, If, Stmt, Symbol
 from stormgen.lua.queries import assigned
 from stormgen.optimize.analysis.effects import LEAVES
 from stormgen.optimize.analysis.values import union
-from stormgen.optimize.emit.pricing import size
+from stormgen.optimize.emit.pricing import block_size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.conditions import negated
 from stormgen.optimize.rewrite.sinking import Sinker
@@ -24,10 +24,10 @@ def drop_else(facts: Facts) -> Changes:
             continue
         if _can_go_first(otherwise, test, then, facts):
             moved[stmt], stmt.blocks = otherwise, [then, []]
-        elif _can_go_first(then, test, otherwise, facts) and otherwise[0] not in chained:
-            opposite = negated(test, truth=True)
-            if size(opposite) - size(test) < len("else"):
-                moved[stmt], stmt.exprs, stmt.blocks = then, [opposite], [otherwise, []]
+        elif _can_go_first(then, test, otherwise, facts):
+            turned = If((), [negated(test, truth=True)], [otherwise, []])
+            if block_size([*then, turned]) < block_size([stmt]):
+                moved[stmt], stmt.exprs, stmt.blocks = then, turned.exprs, turned.blocks
     for block in facts.blocks() if moved else ():
         block[:] = [each for stmt in block for each in (*moved.get(stmt, ()), stmt)]
     return Changes(bool(moved), facts=bool(moved))

@@ -36,7 +36,8 @@ def merge_functions(facts: Facts) -> Changes:
     for pair in combinations(named, 2):
         first, second = sorted(pair, key=lambda each: -len(each.calls))
         is_alike = type(first.function.body[0]) is type(second.function.body[0])
-        if is_alike and 2 * min(first.size, second.size) > max(first.size, second.size):
+        is_near = 2 * min(first.size, second.size) > max(first.size, second.size)
+        if is_alike and (is_near or len(first.function.body) == len(second.function.body) == 1):
             both, has_flag = merged(first.function, second.function, facts)
             extra = sum(len(both.params) + 1 - len(call.args) for call in second.calls) * has_flag
             saved = FUNCTION_COST + first.size + second.size - _size(both) - len(",1") * extra

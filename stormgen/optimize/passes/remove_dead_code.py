@@ -11,9 +11,10 @@ from stormgen.lua.nodes import (
     Assign, Block, Call, Const, Do, Expr, GenericFor, If, Invoke, Local, Many, Name, NoKey,
     NumericFor, Stmt, Symbol, Table,
 )  # fmt: skip
-from stormgen.lua.queries import assigned, spreads
+from stormgen.lua.queries import assigned, spreads, string_of
 from stormgen.optimize.analysis.effects import RAISES
 from stormgen.optimize.analysis.heap import group_of
+from stormgen.optimize.analysis.values import NIL
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.discarding import discarding, residue
 
@@ -114,12 +115,24 @@ class _Marking:
             literal = isinstance(key, Const) and key.constant is not None
             last_item = isinstance(key, NoKey) and not numbered and not spreads([field])
             unread = (literal or last_item) and not self._is_read(table.value, key)
-            if unread and self.facts.effects.pure(field):
+            if (unread or self._is_idle(table, key, field)) and self.facts.effects.pure(field):
                 self.changed = True
             else:
                 kept += field, key
                 numbered = numbered or isinstance(key, NoKey)
         table.args[:] = reversed(kept)
+
+    def _is_idle(self, table: Table, key: Expr, field: Expr) -> bool:
+        """Whether it is a `name = nil` that takes nothing away."""
+        if (
+            field.value != NIL
+            or string_of(key) is None
+            or self.facts.heap.shows_layout(table.value)
+        ):
+            return False
+        return not any(
+            each is not key and each.value & key.value == key.value for each in table.args[::2]
+        )
 
     def sweep(self, block: Block) -> None:
         kept: Block = []

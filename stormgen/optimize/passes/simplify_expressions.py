@@ -20,6 +20,7 @@ from stormgen.optimize.rewrite.conditions import choice, negated
 from stormgen.optimize.rewrite.tree import binary, logic, logical_not, noted
 
 _OPPOSITE = {"+": "-", "-": "+"}
+_NUMERIC = frozenset(("+", "-", "*", "/", "//", "%", "^"))
 _LARGEST = 100  # nodes, of a condition that is priced in another form
 
 
@@ -69,6 +70,7 @@ class Simplifier:
             elif isinstance(node, Binary) and node.op in ("==", "~="):
                 new = self.equality(node, truth)
             elif isinstance(node, Binary):
+                self.plain_operands(node)
                 new = self.arithmetic(node)
             elif _is_negation(node) and _is_negation(args[0]):
                 new = args[0].args[0]
@@ -83,6 +85,19 @@ class Simplifier:
         if isinstance(key, float) and key.is_integer() and abs(key) < 1000:
             node.args[1] = self.constant(int(key), node)
             self.changed = True
+
+    def plain_operands(self, node: Binary) -> None:
+        """`(x-0)^2` is `x^2` even if `x` may be nil, since the outer operator then fails too."""
+        for position, operand in enumerate(node.args if node.op in _NUMERIC else ()):
+            if not (isinstance(operand, Binary) and operand.op in _NUMERIC):
+                continue
+            subject, constant = operand.args
+            if number_of(constant) is None or not only(subject.value, NUMBER | FALSY):
+                continue
+            if position or not self.facts.effects.changes(self.facts.effects.of(node.args[1])):
+                as_number = noted(Expr([]), subject.value & ~FALSY)
+                if self.identity(operand.op, as_number, constant, operand.value) is as_number:
+                    node.args[position], self.changed = subject, True
 
     def logic(self, node: Logic, truth: bool) -> Expr | None:
         """`and` or `or`, without an operand that decides nothing, or in a shorter form."""

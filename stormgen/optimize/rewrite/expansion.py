@@ -1,8 +1,10 @@
 """A function's body, made fit to stand in the place of a call."""
 
+from collections.abc import Callable
+
 from stormgen.lua.nodes import (
-    Assign, Block, Call, Expr, Function, Goto, If, Label, Local, Loop, Name, NoKey, Return, Stmt,
-    Symbol, Table, Vararg,
+    Assign, Block, Break, Call, Const, Expr, Function, Goto, If, Label, Local, Loop, Name, NoKey,
+    Return, Stmt, Symbol, Table, Vararg,
 )  # fmt: skip
 from stormgen.lua.queries import declares, falls_through, own_locals, spreads, symbols_of
 from stormgen.lua.walk import expressions, rewrite, statements
@@ -100,6 +102,10 @@ def without_returns(body: Block, results: list[Name], facts: Facts) -> Block:
                 lower(rest, is_last)
                 block[position:] = [*deliver(stmt.exprs, stmt.line), *jump, *rest]
                 return
+            if isinstance(stmt, Loop) and is_last and _can_break(stmt, rest):
+                _break_at_returns(stmt.blocks[0], deliver)
+                block[position:] = [*deliver(rest[0].exprs if rest else [], stmt.line), stmt]
+                return
             if isinstance(stmt, If) and is_last and rest and not declares(block):
                 open_ends = [inner for inner in stmt.blocks if falls_through(inner)]
                 if len(open_ends) < 2 and not any(map(declares, open_ends)):
@@ -121,3 +127,30 @@ def without_returns(body: Block, results: list[Name], facts: Facts) -> Block:
         body = [*scoped(body), Return()]
     lower(body, True)
     return [*scoped(body), Label(end)] if jumps else body
+
+
+def _can_break(loop: Stmt, rest: Block) -> bool:
+    """Whether `break` can stand for the returns in a search, with the usual result set first."""
+    inner = [
+        each
+        for stmt in statements(loop.blocks[0])
+        if isinstance(stmt, Loop)
+        for each in stmt.blocks
+    ]
+    if any(isinstance(stmt, Return) for block in inner for stmt in statements(block)):
+        return False
+    is_constant = all(
+        isinstance(s, Return) and all(isinstance(n, Const) for n in s.exprs) for s in rest
+    )
+    return is_constant and any(isinstance(stmt, Return) for stmt in statements([loop]))
+
+
+def _break_at_returns(block: Block, deliver: Callable[[list[Expr], int], Block]) -> None:
+    for position, stmt in reversed(list(enumerate(block))):
+        if isinstance(stmt, Return):
+            block[position : position + 1] = [
+                *deliver(stmt.exprs, stmt.line),
+                Break(line=stmt.line),
+            ]
+        for inner in stmt.blocks:
+            _break_at_returns(inner, deliver)

@@ -17,7 +17,7 @@ if n(1) == 0 then x = 0 else log(1) x = n(1) end log(x)
 
 MUST_NOT_FIRE = """
 -- the opposite test is too long
-if n(1) < 0 then x = 0 else log(1) x = n(1) end log(x)
+if n(1) < 0 then x = 0 elseif b(1) then x = 1 else x = n(1) end log(x)
 
 -- the test reads it
 if x then log(1) x = n(1) else x = 0 end log(x)

@@ -147,13 +147,25 @@ function f() if b(1) then return 1 end log(2) return 3 end log(f() + 0)
 --> function f() end if b(1) then v = 1 else log(2) v = 3 end log(v + 0)
 
 -- a return from a loop
-function f() for i = 1, 2 do if b(i) then return i end end return 0 end log(f() + 0)
---> function f() end do for i = 1, 2 do if b(i) then v = i goto done end end v = 0 ::done:: end
+function f() for i = 1, 2 do if b(i) then return i end end return n(1) end log(f() + 0)
+--> function f() end do for i = 1, 2 do if b(i) then v = i goto done end end v = n(1) ::done:: end
     log(v + 0)
+
+-- a return from an inner loop
+function f() for i = 1, 2 do for j = 1, 2 do log(j) return end end end f()
+--> function f() end do for i = 1, 2 do for j = 1, 2 do log(j) goto done end end ::done:: end
+
+-- a return from a loop that is not last
+function f() if b(1) then for i = 1, 2 do return end end log(1) end f()
+--> function f() end do if b(1) then for i = 1, 2 do goto done end end log(1) ::done:: end
+
+-- a loop with no return in it
+function f() for i = 1, 2 do log(i) end return 1 end log(f())
+--> function f() end for i = 1, 2 do log(i) end v = 1 log(v)
 
 -- a return from a last loop
 function f() for i = 1, 2 do log(i) return end end f()
---> function f() end do for i = 1, 2 do log(i) goto done end ::done:: end
+--> function f() end for i = 1, 2 do log(i) break end
 
 -- a return from an inner branch
 function f() if b(1) then if b(2) then return end log(1) end log(2) end f()
@@ -168,10 +180,10 @@ function f() if b(1) then return else local x = n(1) log(x) end log(2) end f()
 --> function f() end do if b(1) then goto done else local x = n(1) log(x) end log(2) ::done:: end
 
 -- a return before a label
-function f() for i = 1, 2 do if b(i) then goto skip end do return i end ::skip:: end return 0 end
-log(f() + 0)
+function f() for i = 1, 2 do if b(i) then goto skip end do return i end ::skip:: end return n(1)
+end log(f() + 0)
 --> function f() end do for i = 1, 2 do if b(i) then goto skip end do v = i goto done end ::skip::
-    end v = 0 ::done:: end log(v + 0)
+    end v = n(1) ::done:: end log(v + 0)
 
 -- an outer parameter
 function g(k) function f() log(k) end f() end h = g h(1)
@@ -269,6 +281,10 @@ function g(x) log(x) end function f(y) g(y) end f(1) f(2)
 -- copies keep a variable that others read
 function f(x) y = x end f(1) log(y) f(2) log(y)
 --> function f(x) y = x end v = 1 y = v log(y) v2 = 2 y = v2 log(y)
+
+-- a search, whose returns become breaks
+function f() for i = 1, 3 do if b(i) then return i end end return 0 end log(f())
+--> function f() end v = 0 for i = 1, 3 do if b(i) then v = i break end end log(v)
 """
 
 MUST_NOT_FIRE = """

@@ -97,6 +97,10 @@ local x function f() x = b(1) and math.random() end f()
 -- every call of a function (then trim_signatures)
 function f(x) return x * 2 end u = f(n(1)) + f(2.5)
 -->
+
+-- a field that starts as nil
+t = {x = nil, y = 1} log(t.x) log(t.y)
+--> t = {y = 1} log(t.x) log(t.y)
 """
 
 MUST_NOT_FIRE = """
@@ -192,6 +196,15 @@ t = {1, 2} t.x = 1 t.y = 2 t.z = 3 t[4] = 4 log(#t)
 
 -- what a script with no callback shows
 x = p("A") log(x) log(onTick)
+
+-- a nil that takes an earlier value away
+t = {x = 1, x = nil} log(t.x) u = {[b(1) and "x" or "y"] = 1, x = nil} log(u.x)
+
+-- a nil in a table whose length may depend on it
+t = {x = nil} t[b(1) and 1 or 3] = 1 log(#t) log(t.x)
+
+-- a nil under a number
+t = {1, [1] = nil} log(t[1])
 """
 
 ROWS = table(remove_dead_code, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

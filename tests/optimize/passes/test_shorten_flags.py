@@ -74,6 +74,10 @@ c = b(1) log(c) if c then off = not off end if off then log(2) end
 -- a field is no flag
 t = {} if b(1) then t.x = 1 else t.x = nil end log(t.x)
 --> t = {} t.x = b(1) and 1 or nil log(t.x)
+
+-- fields
+t = {on = false} function onTick() if t.on then log(1) end t.on = true end
+--> t = {on = nil} function onTick() if t.on then log(1) end t.on = 1 end
 """
 
 MUST_NOT_FIRE = """
@@ -97,6 +101,24 @@ x = false log(x and 1)
 
 -- two results
 function f() return x ~= nil, 1 end x = b(1) and 1 or nil if f() then log(1) end
+
+-- a field that is shown
+t = {on = false} if t.on then log(1) end t.on = true log(t.on)
+
+-- a field that a computed key may reach
+t = {on = false} t.on = true log(t[b(1) and "on" or "off"])
+
+-- a field of a table whose length may depend on it
+t = {on = false} t[b(1) and 1 or 3] = 1 if t.on or b(2) then log(#t) end
+
+-- an item of a list
+t = {false} if t[1] then log(1) end t[1] = true
+
+-- a library's field
+math.huge = true if math.huge then log(1) end
+
+-- the rows of a long table
+t = {`13: {on = false},`} for _, row in ipairs(t) do if row.on then log(1) end row.on = true end
 """
 
 ROWS = table(shorten_flags, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

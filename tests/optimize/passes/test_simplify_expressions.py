@@ -173,6 +173,10 @@ x = b(1) and 1 or nil if not not -x then log(1) end
 -- true against what may be nil, in a test
 x = b(1) or nil if x == true then log(1) end
 --> x = b(1) or nil if x then log(1) end
+
+-- an operand that may be nil, where the outer operator fails too
+x = b(1) and n(1) log((x - 0) ^ 2) log(n(2) + x * 1)
+--> x = b(1) and n(1) log(x ^ 2) log(n(2) + x)
 """
 
 MUST_NOT_FIRE = """
@@ -418,6 +422,18 @@ output.setNumber(1, -n(1) + (b(1) and "1" or 2))
 
 -- not less of an integer and a float
 log(not ((b(1) and 1 or 2) < n(1)))
+
+-- it may be nil, and the outer operator would take that
+x = b(1) and n(1) log(x - 0 == 1)
+
+-- it may be nil, and would fail only after a call
+x = b(1) and n(1) log((x - 0) * math.random())
+
+-- it may be a string, which the inner operator makes a float
+x = b(1) and "9007199254740993" or 1 log((x - 0) % 2)
+
+-- the inner operator changes it
+x = b(1) and n(1) log((x + 0) ^ 2) log((x - n(2)) ^ 2) log((x | 0) ^ 2)
 """
 
 ROWS = table(simplify_expressions, fires=FIRES, must_not_fire=MUST_NOT_FIRE)
