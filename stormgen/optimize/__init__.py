@@ -77,6 +77,7 @@ def deepest_plan(
 
     from stormgen.optimize.search import shortest_plan
 
+    gc.collect()  # the search can use the memory of the trees before it
     with deep_recursion(), _rare_collections():
         return shortest_plan(text, plan, progress, 1 if parent_process() else workers)
 

@@ -184,12 +184,14 @@ def _searched(
             plan if isinstance(plan, str) else _unless_crashing(optimize.optimize, text, skip, plan)
         )
 
+    @cache
     def optimizer(skip: frozenset[str]) -> Optimized | str:
         return searcher.recall(partial(compute, skip | known), text, usual.left_out, sorted(skip))
 
     def names() -> tuple[str, ...]:
         return () if isinstance(plan := found(), str) else plan.names()
 
+    optimizer(frozenset())  # before a comparison takes its memory
     result = _without_faulty_passes(partial(attempt, optimizer), names)
     left_out: tuple[str, ...]
     if isinstance(result, _Failure):
