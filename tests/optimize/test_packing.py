@@ -6,7 +6,7 @@ import pytest
 from lupa.lua53 import LuaRuntime
 
 from stormgen.optimize import optimize
-from stormgen.optimize.passes.data import DATA_PASSES
+from stormgen.optimize.passes.data import DATA_PASSES, stream
 from stormgen.optimize.passes.data.stream import READ, TEXT, AdaptiveReader, Reader
 from tests.programs.checking import verdict
 from tests.programs.data import data_program
@@ -58,6 +58,19 @@ def test_lua_reads_a_stream_back_and_it_is_as_long_as_was_expected(reader, seed)
     by_limit = {each: [n for limit, n in numbers if limit == each] for each in limits}
     expected = sum(reader.characters(*each) for each in by_limit.items())
     assert len(text) <= expected * 1.15 + 7
+
+
+def test_the_adaptive_reader_starts_again_where_rounding_would_lose_its_place(monkeypatch):
+    """With a small state that happens often, and each string that it does give must be right."""
+    monkeypatch.setattr(stream, "_LEAST_STATE", 1000)
+    source, texts = AdaptiveReader.source.replace("1e+09", "1000"), []
+    for seed in range(40):
+        numbers = [(7, random.Random(seed * 1000 + n).randrange(7)) for n in range(150)]
+        texts.append(text := AdaptiveReader().encode(numbers))
+        if text:
+            read = LuaRuntime(encoding=None).execute(f"{TEXT}=... {source} return {READ}", text)
+            assert [(limit, read(limit)) for limit, _ in numbers] == numbers
+    assert None in texts and any(texts)
 
 
 def test_the_adaptive_reader_refuses_what_would_take_long_to_load():

@@ -2,15 +2,19 @@
 
 Such a row's name starts with the size of its result. The result still runs beside the source.
 In its Lua, `<20: {#95}>` stands for twenty of `{#95},` with a random number below 95 in each.
+There `&` is the last such number again, and `$(a|b)` is one of those.
 """
 
 import random
 import re
+from functools import cache
 from typing import NamedTuple
 
 from tests.optimize.passes.rows import Row, table
 from tests.programs.data import data_program
 from tests.programs.strict_game import difference
+
+_difference = cache(difference)  # since guards.py checks each row hundreds of times
 
 
 class SizedRow(NamedTuple):
@@ -23,7 +27,7 @@ class SizedRow(NamedTuple):
 
     def check(self):
         _, after, _ = self.row.run(self.source, self.row.name)
-        assert difference(self.source, after) is None, after
+        assert _difference(self.source, after) is None, after
         assert len(after) == self.size, after
 
 
@@ -31,13 +35,18 @@ def noisy(text):
     """The text with its random parts filled in, the same on every run."""
 
     def repeated(match):
-        chance, item = random.Random(match[0]), match[2]
-        items = (
-            re.sub(r"#(\d+)", lambda most: str(chance.randrange(int(most[1]))), item)
-            .replace("@", str(at + 1))
-            for at in range(int(match[1]))
-        )  # fmt: skip
-        return (" " if item.endswith((")", ";")) else ", ").join(items)
+        chance, item, last = random.Random(match[0]), match[2], [""]
+
+        def number(mark):
+            last[0] = str(chance.randrange(int(mark[1]))) if mark[1] else last[0]
+            return last[0]
+
+        def filled(at):
+            chosen = re.sub(r"\$\((.*?)\)", lambda ways: chance.choice(ways[1].split("|")), item)
+            return re.sub(r"#(\d+)|&", number, chosen).replace("@", str(at + 1))
+
+        items = list(map(filled, range(int(match[1]))))
+        return (" " if items[0].endswith((")", ";")) else ", ").join(items)
 
     return re.sub(r"<(\d+): ([^>]*)>", repeated, text)
 

@@ -104,6 +104,89 @@ function onTick() <50: log(#999, #999, #999)> <40: log(@0, @, 7)> <50: log(#999,
 
 -- 637: assignments to fields
 t = {{}} <80: t[#999] = {{#999, #999}};> function onTick() log(t[n(1)] == nil) end
+
+-- 525: false among numbers
+{SHOW} show({{false, <150: $(false|#9000)>}})
+
+-- 559: a variable that is false, among numbers
+log(1) x = p("A") > 1e99 {SHOW} t = {{x, <150: $(x|#9000)>}} show(t)
+
+-- 529: quarters in any order
+{SHOW} show({{<150: #90$(|.25|.5|.75)>}})
+
+-- 562: an integer near a float
+{SHOW} show({{<60: {{#9000.5, &}}>}})
+
+-- 442: a field that is the same as another
+{SHOW} show({{<60: {{#9000, &, x = &.5}}>}})
+
+-- 452: pairs whose first numbers count
+{SHOW} show({{<80: @, #999>}})
+
+-- 482: a header and groups
+{SHOW} show({{<12: {{#999, 255, 1#99, #9, 1#99, #9, 1#99, #9, 1#99, #9, 1#99, #9}}>}})
+
+-- 548: names of several words
+{SHOW}
+show({{<60: "$(North|South|Harbor|Island) $(North|South|Harbor|Island)$(| Base| Base Two)">}})
+
+-- 451: names with numbers
+{SHOW} show({{<60: "$(Waypoint |Island |)#900">}})
+
+-- 900: lists with holes whose arrays have different sizes
+t = {{<4: {{{"#999, " * 17}}}, {{{"#999, " * 33}}}>}}
+function onTick() for i = 1, 8 do u = t[i] u[18], u[36] = 1, 1 log(#u) u[17] = nil log(#u) end end
+
+-- 580: short lists with holes
+t = {{<20: {{#999, #999, #999}}, {{#999, #999, #999, #999, #999}}, {{#999$(|, #999)}}>}}
+function onTick() for i = 1, 60 do t[i][2] = nil log(#t[i]) end end
+
+-- 239: integers that wrap round
+{SHOW} show({{{", ".join(hex(n * 0x3333333333333335 % 2**64) for n in range(40))}}})
+
+-- 482: a calculation whose value is known
+{SHOW} show({{<60: #9000, 2 ^ 3>, math.pi}})
+
+-- 877: a long name of a method
+t = {{<150: #9000>}} u = {{{"a" * 300} = function(self, k) log(t[k]) end}}
+function onTick() u:{"a" * 300}(math.random(9)) end
+
+-- 546: a script that mentions _ENV
+t = {{<150: #9000>}} function onTick() log(_ENV[p("A") .. ""] == nil) log(t[math.random(150)]) end
+
+-- 721: calls with offsets of either sign
+function f(x, y) <90: log(x$(| + #40| - #40), y$(| + #40| - #40), #9)> end
+function onTick() f(n(1), -(n(2) * 0)) end
+
+-- 499: the reader's calls are noted (then remove_dead_code)
+t = {{<150: #9000>}} function onTick() log(t[math.random(150)]) end
+
+-- 751: the calls of a shared loop are noted (then remove_dead_code)
+function f(k, x, y) sum = (sum + x * y) % k end sum = 0
+function onTick() <40: f(1#999, #999, #999)> log(sum) <40: f(1#999, #999, #999)> log(sum) end
+
+-- 625: calls that read a variable
+function onTick() x = n(1) <80: log(x, #999, #999, #999)> end
+
+-- 683: methods of two names
+t = {{}} function t:left(x, y) log(x) end function t:right(x, y) log(y) end
+function onTick() <90: t:$(left|right)(#999, #999)> end
+
+-- 2405: a statement that is not simple ends a run
+function onTick() <40: log(#999, #999, #999)> <40: if n(#9) == #999 then return #999, #999 end;> end
+
+-- 689: nil among the arguments
+function onTick() <90: log(#999, $(nil|#999), #999)> end
+
+-- 2789: a table that is too long to load with the adaptive reader
+t = {{<2100: 255, 255, #256>}} function onTick() log(t[math.random(6300)]) end
+
+-- 577: the tables in a table of settings
+t = {{name = "A", gain = 2, rows = {{<40: {{#99, #99}}>}}, list = {{<90: #9000>}}}}
+function onTick() log(t.rows[math.random(40)][2]) log(t.list[math.random(90)]) end
+
+-- 495: a table that is indexed where it stands
+function onTick() log(({{<150: #9000>}})[math.random(150)]) end
 """
 
 MUST_NOT_FIRE = """
@@ -132,6 +215,16 @@ x = n(1) t = {<75: #9000, x>} log(t[2])
 x = p("A") function f() x = x + 1 end t, u = f(), {<75: #9000, x>} log(u[2])
 function onTick() end
 
+-- a variable that the statement's target changes first
+x, u = p("A"), {} function f() x = x + 1 return 1 end u[f()] = {<75: #9000, x>} log(u[1][2])
+function onTick() end
+
+-- a call whose value is known
+function f() log(1) return 5 end t = {<150: #9000>, f() + 1} log(t[2]) function onTick() end
+
+-- tables that are too deep
+t = {<40: {{{{{{#9000, #9000}}}}}}>} function onTick() log(#t) end
+
 -- a variable in the test of a loop
 log(1) x = math.random(1) while ({<75: #9000, x>})[2] < 3 do x = x + 1 log(x) end
 function onTick() end
@@ -147,6 +240,10 @@ t = {<60: ["k#9999"] = #9999>} for k, v in pairs(t) do log(v) end function onTic
 
 -- a map whose length is seen
 t = {<75: [#90] = #9000>} log(#t)
+
+-- no room for more locals in a script that mentions _ENV (after drop_locals)
+<137: local x@ = p("A");> t = {<150: #9000>}
+function onTick() log(_ENV[p("A") .. ""] == nil) log(t[math.random(150)]) end
 
 -- a replaced string.byte
 string.byte = nil t = {<150: #9000>} log(t[n(1)])
@@ -170,7 +267,10 @@ function f(...) <80: log(#999, #999, #999, ...)> end f(1, 2)
 <99: log(@0, @5, 7)>
 """
 
+# Each is a seed on which some guard makes a difference.
 SEEDS = """
+2:522 10:1808 117:588 172:629 192:516 218:745 228:1603 229:1133 253:1026 272:661 298:393 311:502
+357:725 372:644 441:1081
 """
 
 ROWS = table(pack_data, fires=noisy(FIRES), must_not_fire=noisy(MUST_NOT_FIRE))

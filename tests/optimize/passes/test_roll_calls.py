@@ -15,6 +15,11 @@ FIRES = """
 `9: output.setNumber(1@, @)`
 --> for v, v2 in ipairs({1, 2, 3, 4, 5, 6, 7, 8, 9}) do output.setNumber(v + 10, v2) end
 
+-- a list that would start at channel zero
+output.setNumber(0, 5) `9: output.setNumber(@, @)`
+--> output.setNumber(0, 5) for v, v2 in ipairs({1, 2, 3, 4, 5, 6, 7, 8, 9}) do
+    output.setNumber(v, v2) end
+
 -- a list after a value that may be nil
 x = b(1) or nil output.setNumber(10, x) `9: output.setNumber(1@, @)`
 --> x = b(1) or nil output.setNumber(10, x) for v, v2 in ipairs({1, 2, 3, 4, 5, 6, 7, 8, 9}) do
@@ -40,32 +45,32 @@ x = b(1) and 1 or nil `9: output.setNumber(@, x and @)`
 t = {} function f(k, u) u.x = k t[k] = u end `9: f(@, {})` log(t[1].x)
 
 -- a function of the script's
-function f(k, x) log(x) y = y + 1 end y = 0 `6: f(@, y)`
+function f(k, x) log(x) y = y + 1 end y = 0 `9: f(@, y)`
 
 -- a function from a call
-function f() log(1) return output.setNumber end `6: f()(@, 0)`
+function f() log(1) return output.setNumber end `9: f()(@, @)`
 
 -- different functions
-output.setNumber(1, 0) output.setNumber(2, 0) output.setBool(3, 0) output.setNumber(4, 0)
-output.setNumber(5, 0) output.setNumber(6, 0)
+`3: output.setNumber(@, @)` output.setBool(4, 4) output.setNumber(5, 5) output.setNumber(6, 6)
+output.setNumber(7, 7) output.setBool(8, 8) output.setNumber(9, 9)
 
 -- channels with gaps
-`6: output.setNumber(@0, 0)`
+`9: output.setNumber(@0, @)`
 
 -- channels that are floats
-`6: output.setNumber(@.0, 0)`
+`9: output.setNumber(@.0, @)`
 
 -- a list from channel zero
-output.setNumber(0, 5) `3: output.setNumber(@, 5)`
+output.setNumber(0, 5) `4: output.setNumber(@, 5)`
 
 -- very high channels
-`6: output.setNumber(100@, 0)`
+`9: output.setNumber(100@, @)`
 
 -- a third argument
-function onDraw() `6: screen.drawText(@, 0, "a")` end
+function onDraw() `9: screen.drawText(@, 0, "a")` end
 
 -- a value that gives many
-function f() return 1, 2 end `6: output.setNumber(@, f())`
+function f() return 1, 2 end `9: output.setNumber(@, f())`
 
 -- too few calls
 `3: output.setNumber(@, x + 1000.5)`
@@ -74,14 +79,14 @@ function f() return 1, 2 end `6: output.setNumber(@, f())`
 `4: output.setNumber(@, @)`
 
 -- assignments
-`6: x@ = math.max(@, 0)` `6: log(x@)`
+`9: x@ = math.max(@, 0)` `9: log(x@)`
 
 -- a replaced ipairs
 if p("A") > 0 then ipairs = nil end function onTick() log(ipairs == nil) `9: output.setNumber(@, @)`
 end
 
 -- a function of the script's that changes nothing
-function f(k, x) log(x) end `6: f(@, 0)`
+function f(k, x) log(x) end `9: f(@, 0)`
 
 -- a list that pays only without its ipairs
 `6: output.setNumber(1@, @)`

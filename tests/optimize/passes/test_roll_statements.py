@@ -121,6 +121,50 @@ x = b(1) and "1" or 1 log(x) `20: log(x + @)`
 -- an offset that has no opposite
 x = n(1) log(x - 0x8000000000000000) `20: log(x + @)`
 --> x = n(1) log(x - 0x8000000000000000) for v = 1, 20 do log(x + v) end
+
+-- zero is not added to what may be negative zero
+x = -(n(1) * 0) log(x + 0) log(0) log(x - 1) log(x) `20: log(x + @)`
+--> x = -(n(1) * 0) log(x + 0) log(0) log(x - 1) log(x) for v = 1, 20 do log(x + v) end
+
+-- an offset that has no opposite, in a run
+x = n(1) `10: log(x + 1@) log(x + @)` `4: log(x - 0x8000000000000000, @) log(x + 5, @)`
+--> x = n(1) for v = 1, 18 do log(x + (v % 2 * 11 + v // 2)) end log(x + 110) log(x + 10) for v2 =
+    1, 4 do log(x - 0x8000000000000000, v2) log(x + 5, v2) end
+
+-- other operations beside offsets
+x = n(1) y = n(2) `20: log(x + @)` log(x * 21) log(x + y)
+--> x = n(1) y = n(2) for v = 1, 20 do log(x + v) end log(x * 21) log(x + y)
+
+-- whole numbers among fifths
+log(0) log(.2) log(.4) log(.6) log(.8) `4: log(@) log(@.2) log(@.4) log(@.6) log(@.8)` log(5)
+--> for v = 0, 25 do log(math.tointeger(v / 5) or v / 5) end
+
+-- a whole float among fifths
+log(0.0) log(.2) log(.4) log(.6) log(.8) `4: log(@) log(@.2) log(@.4) log(@.6) log(@.8)` log(5)
+--> v = {0., .4, .8, 1.2, 1.6, 2, 2.4, 2.8, 3.2, 3.6, 4, 4.4, 4.8} function onTick() for v2 = 1, 13
+    do log(v[v2]) log(math.tointeger((v2 * 2 - 1) / 5) or (v2 * 2 - 1) / 5) end end
+
+-- integers that no float holds, among fifths
+`12: log(9007199254740993) log(@.2) log(@.4)`
+--> for v = 1, 12 do log(9007199254740993) log((v * 5 + 1) / 5) log((v * 5 + 2) / 5) end
+
+-- a cycle of false and a number
+`4: log(@1, false) log(@2, 5) log(@3, 5) log(@4, 5) log(@5, 5)`
+--> v = {false, 5, 5, 5, 5} function onTick() for v2 = 0, 19 do log(v2 + v2 // 5 * 5 + 11, v[v2 % 5
+    + 1]) end end
+
+-- numbers that end past the printable characters
+log(40, 1) log(130, 2) log(57, 3) log(99, 4) log(128, 5) log(41, 6) log(77, 7) log(101, 8)
+log(113, 9) log(66, 10) log(120, 11) log(121, 12)
+--> for v = 1, 12 do log((" z1[x!E]i:pq"):byte(v) + 8, v) end
+
+-- labels with text on both sides
+`9: log("CH@ on")`
+--> for v = 1, 9 do log("CH" .. v .. " on") end
+
+-- a brick wall
+`2: log(0, @0) log(6, @0) log(12, @0) log(18, @0) log(3, @5) log(9, @5) log(15, @5) log(21, @5)`
+--> for v = 0, 15 do log(v % 4 * 6 + v // 4 % 2 * 3, v // 4 * 5 + 10) end
 """
 
 MUST_NOT_FIRE = """
@@ -160,6 +204,9 @@ t = {} `6: t[@] = function() return @ end` log(t[2]())
 -- different methods
 s = "a" .. n(1) log(s:upper(), 1000) log(s:lower(), 1000) log(s:reverse(), 1000) log(s:len(), 1000)
 
+-- different fields
+t = {} `9: t.x@ = n(1) * 1000 + 5` log(t.x3)
+
 -- different keys in constructors
 t = {} `6: t[@] = {[@] = 1, 2, 3}` log(#t[3])
 
@@ -180,7 +227,10 @@ local `6: x@,` y = 1, 2, 3, 4, 5, 6 local function f() `6: x@ = x@ + 1` return 1
 string.sub = nil `9: log(@)`
 """
 
+# Each is a seed on which some guard makes a difference.
 SEEDS = """
+16:645 52:498 111:438 165:490 200:453 214:2854 215:361 222:336 256:417 319:831 320:943 388:724
+402:585 425:360 440:558 442:796 469:1146 486:413 499:862
 """
 
 ROWS = table(roll_statements, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -16,6 +16,7 @@ from stormgen.optimize.passes.data.formulas import (
     Counting, as_fractions, divided_by, in_a_string, regular, wholes_are_integers,
 )  # fmt: skip
 from stormgen.optimize.passes.data.integers import bits_for, integers, palette
+from stormgen.optimize.passes.data.stream import TOO_MANY
 from stormgen.optimize.passes.data.values import Tabular, Value
 
 _WIDEST_ROW, _WIDEST_RECORD = 16, 40
@@ -80,11 +81,9 @@ def _listed(kit: Kit, column: Column) -> Decoder:
     texts = [text_of(kit, each) for each in column]
     distinct = set(texts)
     anew = len(distinct) < len(texts) and any(isinstance(each, Tabular) for each in column)
-    if anew and len(distinct) > 1 and sum(map(len, distinct)) * len(texts) > _MOST_REMADE:
-        place = integers(kit, range(1, len(texts) + 1))
-        setup = Decoder("", setup=f"{(name := kit.name())}={{{','.join(texts)}}}")
-        return joined(f"{name}[{place.value}]", ATOM, place, setup)
-    return palette(kit, texts, anew)
+    listed = palette(kit, texts, anew)
+    is_slow = anew and sum(map(len, distinct)) * len(texts) > _MOST_REMADE
+    return listed._replace(characters=TOO_MANY) if is_slow else listed
 
 
 def _kind(value: Value) -> object:
@@ -92,7 +91,7 @@ def _kind(value: Value) -> object:
         return value.kind, repr(value.keys) if any(value.keys) else ()
     if isinstance(value, float):
         is_usual = isfinite(value) and repr(value) != "-0.0"
-        return float, is_usual, is_usual and round(value, _SHORT_DECIMALS) == value
+        return float, is_usual, round(value, _SHORT_DECIMALS) == value
     return type(value)
 
 

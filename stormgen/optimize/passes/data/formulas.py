@@ -80,9 +80,8 @@ def _by_row_and_place(keys: list[str], column: Column, name: str) -> Iterator[st
         ]
         for n in sorted(widths, key=lambda n: n + count / n)[:2]:
             rows = [each - first for each in column[::n]]
-            if len(set(column[:n])) > 1:
-                down = f"+{_enclosed(part(rows, f'//{n}'))}" if any(rows) else ""
-                yield _enclosed(part(column[:n], f"%{n}")) + down
+            if any(rows):  # or else it is a cycle
+                yield f"{_enclosed(part(column[:n], f'%{n}'))}+{_enclosed(part(rows, f'//{n}'))}"
 
 
 def as_fractions(column: Column) -> tuple[list[int], int] | None:

@@ -21,7 +21,7 @@ _LEAST_STATE = 10**9
 _ATTEMPTS = 8
 _MOST_STEPS = 1_000_000  # of the adaptive reader's search, which is about 50 ms of loading
 _STEPS_OF_A_CALL = 8
-_TOO_MANY = 1e9
+TOO_MANY = 1e9  # characters, for what must not be chosen
 
 _TAKE_IN = f"p1=p1+1x1=x1*{BASE}+{TEXT}:byte(p1)-{PRINTABLE.start}"
 
@@ -57,7 +57,7 @@ class NoReader(Reader):
     """For a script with too little data to pay for one: only formulas and palettes are left."""
 
     def characters(self, limit: int, numbers: list[int]) -> float:
-        return _TOO_MANY
+        return TOO_MANY
 
 
 class AdaptiveReader(Reader):
