@@ -60,9 +60,11 @@ def test_lua_reads_a_stream_back_and_it_is_as_long_as_was_expected(reader, seed)
     assert len(text) <= expected * 1.15 + 7
 
 
-def test_the_adaptive_reader_starts_again_where_rounding_would_lose_its_place(monkeypatch):
+@pytest.mark.parametrize("attempts", [1, 8])
+def test_the_adaptive_reader_starts_again_where_rounding_loses_its_place(monkeypatch, attempts):
     """With a small state that happens often, and each string that it does give must be right."""
     monkeypatch.setattr(stream, "_LEAST_STATE", 1000)
+    monkeypatch.setattr(stream, "_ATTEMPTS", attempts)
     source, texts = AdaptiveReader.source.replace("1e+09", "1000"), []
     for seed in range(40):
         numbers = [(7, random.Random(seed * 1000 + n).randrange(7)) for n in range(150)]
@@ -70,7 +72,7 @@ def test_the_adaptive_reader_starts_again_where_rounding_would_lose_its_place(mo
         if text:
             read = LuaRuntime(encoding=None).execute(f"{TEXT}=... {source} return {READ}", text)
             assert [(limit, read(limit)) for limit, _ in numbers] == numbers
-    assert None in texts and any(texts)
+    assert all(texts) == (attempts > 1)
 
 
 def test_the_adaptive_reader_refuses_what_would_take_long_to_load():

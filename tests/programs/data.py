@@ -23,6 +23,8 @@ WAYS_TO_SHOW = [
     "for k, each in ipairs(v) do show(each) end",
     'for k, each in pairs(v) do if type(k) == "number" then debug.log(k) show(each) end end',
 ]
+MAKERS = """local function pair(a, b) if a == b then return {a} end return {a, b, y = a} end
+local function second(a, b) return b, a end"""
 NAMES = ["x", "y", "name", "end", "a b"]
 
 
@@ -87,7 +89,11 @@ def scalars(chance, count):
 
 def values(chance, count, variables, depth):
     """The Lua for a column of constants or tables."""
-    kind = chance.choice(["rows", "records", "lists", "maps", "mixed"]) if depth else "scalars"
+    kind = (
+        chance.choice(["rows", "records", "lists", "maps", "mixed", "calls"])
+        if depth
+        else "scalars"
+    )
 
     def inner(count):
         return values(chance, count, variables, max(depth - chance.choice([1, 2, 2]), 0))
@@ -95,6 +101,9 @@ def values(chance, count, variables, depth):
     if kind == "scalars":
         is_named = variables and chance.random() < 0.1
         return chance.choices(variables, k=count) if is_named else scalars(chance, count)
+    if kind == "calls":
+        rows = zip(inner(count), inner(count), strict=True)
+        return [f"{chance.choice(['pair'] * 9 + ['second'])}({a}, {b})" for a, b in rows]
     if kind == "mixed":
         return list(map(chance.choice, zip(inner(count), inner(count), strict=True)))
     if kind in ("rows", "records"):
@@ -129,10 +138,25 @@ def tables(chance, variables):
         ["", "", "", "", "t[#t - 2] = nil", "t[#t + 2] = 1", "table.remove(t, 1)",
          'if type(t[1]) == "table" then t[1][1] = 7 end', "debug.log(t[1] == t[2])"]
     )  # fmt: skip
-    lines = [SHOW % f"{chance.choice(WAYS_TO_SHOW)} {fields}"]
+    lines = [MAKERS, SHOW % f"{chance.choice(WAYS_TO_SHOW)} {fields}"]
     for each in made:
         lines += [f"local t = {each}", change * each.startswith("{"), "show(t)"]
     return lines
+
+
+def chain(chance, count):
+    """A statement that stops at the first of many like tests to hold."""
+    limits = [n * 3 % 11 if chance.random() < 0.2 else n // 2 for n in range(count)]
+    limits = chance.choice([limits, range(count)])
+    tests = [f"{chance.choice(['sum'] * 30 + ['half'])} < {each}" for each in limits]
+    pairs = list(zip(tests, scalars(chance, count), strict=True))
+    if chance.random() < 0.5:
+        last = chance.choice(["put(@)", "seen[1] = @ put(@)", "sum = sum + 1 put(@)"])
+        arms = "else".join(f"if {test} then {last.replace('@', each)} " for test, each in pairs)
+        return arms + chance.choice(["end", "end", "else local z = put(0) put(z) end"])
+    link = chance.choice(["{} and {}", "put({}, {})"])
+    links = " or ".join(link.format(*each) for each in pairs) + chance.choice(["", " or half"])
+    return chance.choice(["seen = {{}} last = {} put(last, last)", "put(sum, {})"]).format(links)
 
 
 def run(chance, variables):
@@ -166,6 +190,8 @@ def run(chance, variables):
         for at, parts in enumerate(columns)
         if (at != rare or n % every == first) and chance.random() >= skipped
     ]
+    if chance.random() < 0.2:
+        body = [chain(chance, count)]
     for _ in range(chance.choice([0, 0, 1, 4])):
         body.insert(chance.randint(0, len(body)), "if half > 0 then debug.log(sum) end")
     show = 'debug.log(type(v) == "table" and v[2] or v)'

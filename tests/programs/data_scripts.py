@@ -267,6 +267,18 @@ def keyboard(chance, count):
     return drawing(lines)
 
 
+@script(84)
+def touch_keys(chance, count):
+    code = chance.randint(30, 40)
+    keys = [f"if hit({n % 12 * 8}, {n // 12 * 9}) then key = {n + code} end" for n in range(count)]
+    return f"""function hit(x, y) return tx >= x and tx < x + 7 and ty >= y and ty < y + 8 end
+function onTick()
+  tx, ty, key = input.getNumber(3), input.getNumber(4), 0
+  {" ".join(keys)}
+  output.setNumber(1, key)
+end"""
+
+
 @script(100)
 def ruler(chance, count):
     gap, lines = chance.randint(2, 4), []

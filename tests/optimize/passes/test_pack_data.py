@@ -187,6 +187,21 @@ function onTick() log(t.rows[math.random(40)][2]) log(t.list[math.random(90)]) e
 
 -- 495: a table that is indexed where it stands
 function onTick() log(({{<150: #9000>}})[math.random(150)]) end
+
+-- 483: calls that make the rows (then remove_dead_code)
+function point(x, y) return {{x, y, x * y}} end t = {{{{1, 2, 3}}, <60: point(#999, #999) >}}
+function onTick() log(t[math.random(60)][3]) end
+
+-- 745: calls that may give false, among numbers
+function over(x) return x > 500 end t = {{over(1), <120: over(#999), #9000>, 1}}
+for i = 1, #t do log(t[i]) end function onTick() end
+
+-- 1511: more rows in a callback than the analysis tells apart
+function onTick() t = {{<650: {{#99, #99}}>}} log(t[650][2]) end
+
+-- 796: the rows of a map whose order is seen
+t = {{<30: k@ = {{#99, #99, #99, #99, #99, #99, #99, #99}}>}}
+function onTick() for k, row in pairs(t) do log(row[8]) end end
 """
 
 MUST_NOT_FIRE = """
@@ -221,6 +236,21 @@ function onTick() end
 
 -- a call whose value is known
 function f() log(1) return 5 end t = {<150: #9000>, f() + 1} log(t[2]) function onTick() end
+
+-- calls that do something
+function f(x, y) log(x) return y end t = {<60: f(#3, #999) >, 1}
+log(t[2]) function onTick() end
+
+-- calls that may give nil
+function f(x, y) if x > 0 then return y end end t = {<60: f(#3, #999) >, 1} log(#t)
+function onTick() end
+
+-- a last call that gives several values
+function f(x, y) return x, y end t = {<60: f(#999, #999) >} log(#t) function onTick() end
+
+-- a last call, which shows in the length of a list with holes
+function f(x, y) return x + y end t = {<65: f(#999, #999) >}
+function onTick() t[70], t[72] = 1, 1 log(#t) end
 
 -- tables that are too deep
 t = {<40: {{{{{{#9000, #9000}}}}}}>} function onTick() log(#t) end
@@ -269,8 +299,8 @@ function f(...) <80: log(#999, #999, #999, ...)> end f(1, 2)
 
 # Each is a seed on which some guard makes a difference.
 SEEDS = """
-2:522 10:1808 117:588 172:629 192:516 218:745 228:1603 229:1133 253:1026 272:661 298:393 311:502
-357:725 372:644 441:1081
+2:763 10:2531 117:628 172:505 192:556 218:785 228:1685 229:1215 253:1397 272:701 298:433 311:542
+357:765 372:547 441:1121
 """
 
 ROWS = table(pack_data, fires=noisy(FIRES), must_not_fire=noisy(MUST_NOT_FIRE))

@@ -165,6 +165,36 @@ log(113, 9) log(66, 10) log(120, 11) log(121, 12)
 -- a brick wall
 `2: log(0, @0) log(6, @0) log(12, @0) log(18, @0) log(3, @5) log(9, @5) log(15, @5) log(21, @5)`
 --> for v = 0, 15 do log(v % 4 * 6 + v // 4 % 2 * 3, v // 4 * 5 + 10) end
+
+-- a chain of ors
+x = n(1) log(7, b(1) or `12: x < @0 and @ or` x) y = `12: x > @0 and @ or` false log(y)
+--> x = n(1) v = b(1) for v2 = 1, 12 do v = v or x < v2 * 10 and v2 end log(7, v or x) v3 = nil for
+    v4 = 1, 12 do v3 = v3 or x > v4 * 10 and v4 end y = v3 or false log(y)
+
+-- a chain of ors that is returned
+function f(x) return `12: x < @0 and @ or` nil end log(f(n(1)))
+--> f = function(x) v = nil for v2 = 1, 12 do v = v or x < v2 * 10 and v2 end return v or nil end
+    log(f(n(1)))
+
+-- a chain of elseifs
+x = n(1) if `9: x < @0 then log(@) elseif` x < 100 then log(10) end
+--> x = n(1) for v = 1, 10 do if x < v * 10 then log(v) break end end
+
+-- the last arms of a chain of elseifs
+x = n(1) if b(1) then x = 0 elseif `9: x < @0 then log(@) elseif` x < 100 then log(10) end log(x)
+--> x = n(1) if b(1) then x = 0 else for v = 1, 10 do if x < v * 10 then log(v) break end end end
+    log(x)
+
+-- a chain of elseifs with an else that has a local
+x = n(1) if `9: x < @0 then log(@) elseif` x < 100 then log(10) else local y = n(2) log(y) end
+log(x)
+--> x = n(1) for v = 1, 10 do if x < v * 10 then log(v) goto done end end do local y = n(2) log(y)
+    end :: done :: log(x)
+
+-- two runs in a chain of elseifs
+x = n(1) if `9: x < @0 then log(@) elseif` `9: x > @00 then log(@, 1) elseif` b(1) then log(0) end
+--> x = n(1) for v = 1, 9 do if x < v * 10 then log(v) goto done end end do for v2 = 1, 9 do if x >
+    v2 * 100 then log(v2, 1) goto done_ end end if b(1) then log(0) end :: done_ :: end :: done ::
 """
 
 MUST_NOT_FIRE = """
@@ -204,6 +234,32 @@ t = {} `6: t[@] = function() return @ end` log(t[2]())
 -- different methods
 s = "a" .. n(1) log(s:upper(), 1000) log(s:lower(), 1000) log(s:reverse(), 1000) log(s:len(), 1000)
 
+-- a chain of ors that changes an earlier argument
+x = n(1) function f(k, m) x = x + k return x > m end log(x, `12: f(@, @0) or` 0)
+
+-- a chain of ors after an argument that does something
+function f(k, m) log(k) end log(f(0), `12: f(@, @0) or` 0)
+
+-- a chain of ors whose place does something
+t = {} function f(k, m) log(k) return k > 11 end t[f(0)] = `12: f(@, @0) or` 0
+
+-- a chain of ors among several values
+function f(k, m) log(k) end x, y = f(0), `12: f(@, @0) or` 0 log(y)
+
+-- a chain of ors that a loop tests
+x = 0 while `12: x == @ and @0 or` x == 0 do x = x + 1 log(x) end
+
+-- a chain of ors that may run again inside itself
+function f(d, k) return d > 0 and k > 11 and g(d - 1) end
+function g(d) return `12: f(d, @) and @0 or` 0 end log(g(2))
+
+-- a chain of ors that is too short to pay
+x = n(1) log(`8: b(@) or` x)
+
+-- a chain of elseifs of two kinds
+x = n(1) if `6: x < @0 then log(@) elseif x > @00 then log(@, 1) elseif` x < 70 then log(7)
+elseif x > 700 then log(7, 1) end
+
 -- different fields
 t = {} `9: t.x@ = n(1) * 1000 + 5` log(t.x3)
 
@@ -229,8 +285,8 @@ string.sub = nil `9: log(@)`
 
 # Each is a seed on which some guard makes a difference.
 SEEDS = """
-16:645 52:498 111:438 165:490 200:453 214:2854 215:361 222:336 256:417 319:831 320:943 388:724
-402:585 425:360 440:558 442:796 469:1146 486:413 499:862
+16:645 52:519 111:757 165:385 200:493 214:1156 215:401 222:336 256:342 319:831 320:1395 388:724
+402:894 425:400 440:558 442:883 469:1146 486:350 499:862
 """
 
 ROWS = table(roll_statements, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -63,17 +63,20 @@ def _by_formula(kit: Kit, column: Column, counter: Counting | None) -> Iterator[
 
 def text_of(kit: Kit, value: Value) -> str:
     if isinstance(value, Tabular):
-        return _constructor(value.keys, [text_of(kit, each) for each in value.items])
+        return _constructor(kit, value, [text_of(kit, each) for each in value.items])
     return kit.name_of(value) if isinstance(value, Symbol) else literal(value)
 
 
-def _constructor(keys: Sequence[Constant], items: Sequence[str]) -> str:
+def _constructor(kit: Kit, like: Tabular, items: Sequence[str]) -> str:
     def field(key: Constant, item: str) -> str:
         if isinstance(key, bytes) and is_name(key):
             return f"{key.decode()}={item}"
         return item if key is None else f"[ {literal(key)}]={item}"
 
-    return f"{{{','.join(map(field, keys, items))}}}"
+    if like.maker:
+        kit.makers.append(like.maker)
+        return f"{kit.name_of(like.maker[0])}({','.join(items)})"
+    return f"{{{','.join(map(field, like.keys, items))}}}"
 
 
 def _listed(kit: Kit, column: Column) -> Decoder:
@@ -88,7 +91,7 @@ def _listed(kit: Kit, column: Column) -> Decoder:
 
 def _kind(value: Value) -> object:
     if isinstance(value, Tabular):
-        return value.kind, repr(value.keys) if any(value.keys) else ()
+        return value.kind, value.maker, repr(value.keys) if any(value.keys) else ()
     if isinstance(value, float):
         is_usual = isfinite(value) and repr(value) != "-0.0"
         return float, is_usual, round(value, _SHORT_DECIMALS) == value
@@ -100,8 +103,16 @@ def _by_kind(kit: Kit, column: Column) -> Iterator[Decoder]:
     classes = [numbers.setdefault(_kind(each), len(numbers)) for each in column]
     if 1 < len(numbers) <= _MOST_KINDS:
         branches = [decoder_for(kit, part) for part in parted(column, classes, len(numbers))]
-        all_true = not any(each is False or isinstance(each, Symbol) for each in column)
+        all_true = not any(map(_may_be_false, column))
         yield kit.choice(classes, integers(kit, classes), branches, all_true)
+
+
+def _may_be_false(value: Value) -> bool:
+    return (
+        bool(value.maker)
+        if isinstance(value, Tabular)
+        else value is False or isinstance(value, Symbol)
+    )
 
 
 def _numbers(kit: Kit, column: Column) -> Iterator[Decoder]:
@@ -156,14 +167,14 @@ def _concatenated(kit: Kit, piece: Decoder, counts: list[int]) -> Decoder:
 
 
 def _tables(kit: Kit, rows: Sequence[Tabular], counter: Counting | None) -> Iterator[Decoder]:
-    if len({row.kind for row in rows}) > 1:
+    if len({(row.kind, row.maker) for row in rows}) > 1:
         return
     keys = rows[0].keys
     is_alike = len(rows) > 1 and len({repr(row.keys) for row in rows}) == 1
     if is_alike and keys.count(None) <= _WIDEST_ROW and len(keys) <= _WIDEST_RECORD:
         fields = _fields(kit, list(zip(*(row.items for row in rows), strict=True)), counter)
-        yield joined(_constructor(keys, [each.value for each in fields]), ATOM, *fields)
-    are_items = {key is None for row in rows for key in row.keys}
+        yield joined(_constructor(kit, rows[0], [each.value for each in fields]), ATOM, *fields)
+    are_items = {key is None for row in rows if not row.maker for key in row.keys}
     is_rigid = any(row.is_rigid for row in rows)
     if are_items == {True}:
         for header, stride in _layouts([row.items for row in rows]):

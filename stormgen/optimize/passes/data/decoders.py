@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, count
 from typing import NamedTuple, TypeVar
 
-from stormgen.lua.nodes import Symbol
+from stormgen.lua.nodes import Function, Symbol
 from stormgen.optimize.passes.data.snippets import price
 from stormgen.optimize.passes.data.stream import READ, Reader
 
@@ -95,6 +95,7 @@ class Kit:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.variables: dict[Symbol, str] = {}  # of the script's
+        self.makers: list[tuple[Symbol, tuple[Function, ...]]] = []  # those that are called
         self._numbers = count(2)
 
     def name(self) -> str:

@@ -6,7 +6,7 @@ those of the source, and a loop makes the same calls with them in the same order
 
 from collections import Counter
 
-from stormgen.lua.nodes import Const, Table
+from stormgen.lua.nodes import Call, Const, Table
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.passes.data.runs import kind_of
@@ -38,7 +38,7 @@ def pack_data(facts: Facts) -> Changes:
 def _has_tables(facts: Facts) -> bool:
     nodes = facts.expressions()
     items = [node.args[1::2] for node in nodes if isinstance(node, Table)]
-    counts = [sum(isinstance(each, (Const, Table)) for each in row) for row in items]
+    counts = [sum(isinstance(each, (Const, Table, Call)) for each in row) for row in items]
     constants = (node.constant for node in nodes if isinstance(node, Const))
     has_text = any(isinstance(each, bytes) and len(each) > _LONGEST_PLAIN for each in constants)
     return (

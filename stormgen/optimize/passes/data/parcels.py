@@ -85,10 +85,10 @@ class _Packing:
         added = reader + [stmt for _, _, block in made for stmt in block]
         if len(set(symbols_of(expressions(added)))) > program.room:
             return False
-        if reader:
-            function = reader[-1].exprs[0]
-            assert isinstance(function, Function)
-            note_calls(added, read, function)
+        callees = {read: tuple(each for each in expressions(reader) if isinstance(each, Function))}
+        for maker, functions in self.kit.makers:
+            callees[maker] = tuple(dict.fromkeys(callees.get(maker, ()) + functions))
+        note_calls(added, callees)
         body = program.chunk.body
         places = [body[parcel.position] if parcel.position else None for parcel, _, _ in made]
         for parcel, symbol, _ in made:

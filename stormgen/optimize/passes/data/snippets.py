@@ -82,8 +82,8 @@ def build(text: str, program: Program, line: int, meanings: Mapping[str, Symbol 
     return chunk.body
 
 
-def note_calls(block: Block, symbol: Symbol, function: Function) -> None:
-    """Note that each call of `symbol` runs `function`."""
+def note_calls(block: Block, callees: Mapping[Symbol, tuple[Function, ...]]) -> None:
+    """Note what each call of one of these variables runs."""
     for node in expressions(block):
         if isinstance(node, Call) and isinstance(callee := node.args[0], Name):
-            node.callees = (function,) if callee.symbol is symbol else node.callees
+            node.callees = callees.get(callee.symbol, ())

@@ -1,16 +1,17 @@
 """The constant tables and long strings of a script, as parcels."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from stormgen.lua.literals import literal
-from stormgen.lua.nodes import Const, Expr, Index, Label, Name, NoKey, Stmt, Symbol, Table
-from stormgen.lua.queries import string_of
+from stormgen.lua.nodes import (
+    Call, Const, Expr, Index, Label, Name, NoKey, Stmt, Symbol, Table, Unary,
+)  # fmt: skip
+from stormgen.lua.queries import spreads, string_of
 from stormgen.lua.walk import statements, subexpressions
-from stormgen.optimize.analysis.effects import CREATES
-from stormgen.optimize.analysis.values import NIL
+from stormgen.optimize.analysis.values import NIL, union
 from stormgen.optimize.emit.pricing import size
 from stormgen.optimize.passes import Facts
 from stormgen.optimize.passes.data.parcels import Parcel, Ways
@@ -38,11 +39,19 @@ def table_parts(facts: Facts, taken: set[Stmt]) -> list[Ways]:
     has_labels = any(isinstance(stmt, Label) for stmt in statements(body))
     positions = {} if has_labels else {stmt: at for at, stmt in enumerate(body)}
     found: list[_Found] = []
+
+    @cache
+    def everything() -> int:
+        """The effect of the whole script."""
+        return union(map(facts.effects.of_head, facts.statements()))
+
     for function in facts.functions:
         once = facts.once(function)
         for stmt in statements(function.body):
             if stmt not in taken:
-                found += _Search(facts, stmt, stmt in once, positions.get(stmt, 0)).found()
+                found += _Search(
+                    facts, everything, stmt, stmt in once, positions.get(stmt, 0)
+                ).found()
     nodes = subexpressions([each.hole.node for each in found])
     sizes = pooled_sizes(literal(node.constant) for node in nodes if isinstance(node, Const))
     alike = defaultdict(list)
@@ -57,10 +66,18 @@ def table_parts(facts: Facts, taken: set[Stmt]) -> list[Ways]:
 
 class _Search:
     """A table is made at load if its statement runs at most once, or if nothing changes it or
-    tells it from another. One that holds variables is made just before its statement, which must
-    then be the chunk's own and change nothing while it is evaluated."""
+    tells it from another. One that holds variables or calls is made just before its statement,
+    which must then be the chunk's own and change nothing while it is evaluated."""
 
-    def __init__(self, facts: Facts, stmt: Stmt, runs_once: bool, position: int) -> None:
+    def __init__(
+        self,
+        facts: Facts,
+        everything: Callable[[], int],
+        stmt: Stmt,
+        runs_once: bool,
+        position: int,
+    ) -> None:
+        self._everything = everything
         self._facts, self._stmt, self._runs_once, self._position = facts, stmt, runs_once, position
 
     def found(self) -> Iterator[_Found]:
@@ -89,7 +106,14 @@ class _Search:
             return None
         assert isinstance(table, Tabular)
         is_a_mixture = len(set(map(_outline, table.items))) * 2 > len(table.items)
-        return None if is_a_mixture else table
+        is_stuck = table.is_rigid and None not in table.keys
+        return None if is_a_mixture or is_stuck else table
+
+    def _is_a_value(self, table: Table) -> bool:
+        """Whether nothing changes it or tells it from another."""
+        effects, read = self._facts.effects, Unary("#", [table])
+        is_changed = effects.conflict(self._everything(), effects.own(read))
+        return not (is_changed or table.value & self._facts.heap.compared)
 
     def _value(self, node: Expr, depth: int) -> Value:
         heap, effects = self._facts.heap, self._facts.effects
@@ -101,13 +125,20 @@ class _Search:
             return known
         if isinstance(node, Name) and not node.value & NIL and self._may_read_early:
             return node.symbol
-        if not isinstance(node, Table) or not depth:
+        if not depth:
             raise _Unfit
-        if not self._runs_once and effects.own(node) & CREATES:
+        if isinstance(node, Call) and (node.single or not node.spread) and not node.value & NIL:
+            if not isinstance(maker := self._value(node.args[0], 0), Symbol):
+                raise _Unfit
+            given = list_of(self._value(each, depth - 1) for each in node.args[1:])
+            return given._replace(maker=(maker, node.callees))
+        if not isinstance(node, Table) or not (self._runs_once or self._is_a_value(node)):
             raise _Unfit
         keys = tuple(map(_key, node.args[::2]))
         is_traversed = any(site.is_traversed for site in heap.sites_of(node.value))
         is_rigid = heap.shows_layout(node.value) or (is_traversed and None not in keys)
+        if is_rigid and spreads(node.args):  # which makes its array another size
+            raise _Unfit
         items = tuple(self._value(each, depth - 1) for each in node.args[1::2])
         return Tabular(keys, items, is_rigid)
 
@@ -122,7 +153,7 @@ def _key(node: Expr) -> bool | int | float | bytes | None:
 
 def _has_variables(value: Value) -> bool:
     if isinstance(value, Tabular):
-        return any(map(_has_variables, value.items))
+        return bool(value.maker) or any(map(_has_variables, value.items))
     return isinstance(value, Symbol)
 
 

@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from stormgen.lua.nodes import Constant, Symbol
+from stormgen.lua.nodes import Constant, Function, Symbol
 
 _FREE_LETTERS = 25  # roughly how many pooled constants can have a name of one letter
 
 
 class Tabular(NamedTuple):
-    """A table. The key of a list's item is None."""
+    """A table. The key of a list's item is None. With a `maker`, it is what that function
+    gives for these arguments."""
 
     keys: tuple[Constant, ...]
     items: tuple["Value", ...]
     is_rigid: bool = False  # the script can tell how Lua has laid it out
+    maker: tuple[Symbol, tuple[Function, ...]] | None = None  # with its callees
     kind: int = 0  # rows of different kinds have little in common
 
 
