@@ -3,6 +3,7 @@
     python benchmarks/corpus.py CLONES --sizes    sizes only, unverified: the quickest
     python benchmarks/corpus.py CLONES            also a deep comparison, and time per tick
     python benchmarks/corpus.py CLONES --peers    also tumfl and luamin, as whole processes
+    python benchmarks/corpus.py CLONES --effort max    with the deeper search: some minutes
 
 CLONES holds a git clone of each repository in the list, as OWNER/NAME. The scripts are read at
 the list's commits, and are never copied into this project. --peers needs `tumfl` and `luamin` on
@@ -26,6 +27,7 @@ from typing import NamedTuple
 from meter import STORMGEN, Measured, measure, print_table
 from timing import seconds_per_tick
 
+from stormgen.base.effort import EFFORTS
 from stormgen.base.source import Source
 from stormgen.linker.require import load_source
 from stormgen.optimize import optimize
@@ -33,6 +35,7 @@ from stormgen.verify.minify import minify_source
 from stormgen.verify.side_by_side import compare
 
 HERE = Path(__file__).parent
+LOGS = {"default": "corpus.log", "max": "corpus-max.log"}
 DEEP_EFFORT = 20  # times the comparison that a build makes, and from another seed
 
 
@@ -71,7 +74,7 @@ def report_sizes(entries: list[Entry], results: list[str], seconds: list[float])
     ratios = [size / entry.best for entry, size in pairs]
     print(f"{len(entries)} scripts: {total:,} characters, {total / best:.3f} of the best {best:,}")
     print(f"  by script: {min(ratios):.2f} to {max(ratios):.2f}, median {median(ratios):.2f}")
-    print(f"  CPU: median {median(seconds) * 1000:.0f} ms, most {max(seconds) * 1000:.0f} ms")
+    print(f"  time: median {median(seconds) * 1000:.0f} ms, most {max(seconds) * 1000:.0f} ms")
     return len(larger)
 
 
@@ -167,9 +170,10 @@ def main() -> None:
     parser = corpus_parser(__doc__)
     parser.add_argument("--sizes", action="store_true", help="optimize, and verify nothing")
     parser.add_argument("--peers", action="store_true", help="run tumfl and luamin too")
+    parser.add_argument("--effort", choices=EFFORTS, default="default")
     parser.add_argument("--keep", type=Path, help="a folder for each source and result, to read")
     parser.add_argument(
-        "--log", type=Path, help="where sizes go; a whole run of the default list writes corpus.log"
+        "--log", type=Path, help="where sizes go; a whole run of the default list writes its log"
     )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -178,18 +182,18 @@ def main() -> None:
             parser.error("no script matches")
         results, seconds, faults = [], [], 0
         for entry in entries:
-            start = time.process_time()
+            start = time.perf_counter()
             if options.sizes:
-                results.append(optimize(entry.source.text).text)
+                results.append(optimize(entry.source.text, effort=options.effort).text)
             else:
-                minified = minify_source(entry.source)
+                minified = minify_source(entry.source, effort=options.effort)
                 results.append(minified.text)
                 if minified.left_out:
                     faults += 1
                     print(
                         f"{entry.name}: left out {', '.join(minified.left_out)}: {minified.fault}"
                     )
-            seconds.append(time.process_time() - start)
+            seconds.append(time.perf_counter() - start)
             if options.keep:
                 options.keep.mkdir(parents=True, exist_ok=True)
                 stem = f"{len(results):02}-{Path(entry.name).stem}"
@@ -198,7 +202,7 @@ def main() -> None:
         faults += report_sizes(entries, results, seconds)
         whole = options.list == parser.get_default("list") and not options.only
         if options.log or whole:
-            write_log(options.log or HERE / "corpus.log", entries, results)
+            write_log(options.log or HERE / LOGS[options.effort], entries, results)
         if not options.sizes:
             faults += report_behaviour(entries, results)
         if options.peers:

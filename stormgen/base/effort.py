@@ -8,7 +8,7 @@ from typing import Literal, get_args
 Effort = Literal["default", "max"]
 EFFORTS = get_args(Effort)
 
-MOST_SEARCH_GAIN = 0.2  # of a default result: the deeper search saves about 5%, and rarely 15%
+MOST_SEARCH_GAIN = 0.2  # of a default result: the deeper search saves about 3%, and rarely 15%
 
 SearchProgress = Callable[[float], None]  # told the share of the search that is done
 

@@ -4,8 +4,8 @@ Safe for a field that is only ever reached by a literal key, in one of two cases
 made once, and every access to the field is surely to that table. Or the tables are held by one
 variable alone, which is never used but to reach their fields.
 
-A table keeps its fields if its length or order may depend on them. One that the script adds to a
-library starts as whatever the game has there.
+A constructor that is indexed at once needs no variables. A table keeps its fields if its length or
+order may depend on them. One that the script adds to a library starts as whatever the game has.
 """
 
 from collections import defaultdict
@@ -44,6 +44,8 @@ def split_tables(facts: Facts) -> Changes:
             methods.add(node.args[0])
     if not accesses:
         return Changes(tree=False)
+    if facts.replace(_picked_fields(work, facts)):
+        return Changes(tree=True, facts=True)
     _split_lone_tables(facts, work)
     if not variables:
         _split_records(facts, work)
@@ -71,6 +73,16 @@ def _fields(table: Expr, facts: Facts) -> dict[Key, Expr] | None:
         key: each for key, each in zip(keys, table.args[1::2], strict=True) if key is not None
     }
     return fields if len(fields) == len(keys) else None
+
+
+def _picked_fields(work: _Work, facts: Facts) -> dict[Expr, Expr]:
+    """The value for each `({x = 1, y = 2}).x`, if the other fields need not be evaluated."""
+    picked: dict[Expr, Expr] = {}
+    for node in work.accesses:
+        fields, key = _fields(node.args[0], facts) or {}, _literal_key(node.args[1], facts)
+        if key in fields and all(facts.effects.pure(fields[k]) for k in fields if k != key):
+            picked[node] = fields[key]
+    return {node: value for node, value in picked.items() if value not in picked}
 
 
 def _split_lone_tables(facts: Facts, work: _Work) -> None:

@@ -49,6 +49,14 @@ t = {f = function() log(1) end} function onTick() t.f() end
 -- a record that is stored into
 t = {x = n(1)} t.x = t.x + 1 log(t.x)
 --> v = n(1) v = v + 1 log(v)
+
+-- a constructor that is indexed at once
+log(({n(1), 2})[1]) log(({x = 1, y = math.random()}).y)
+--> log(n(1)) log(math.random())
+
+-- one in another, from the inside
+log(({({n(1)})[1]})[1])
+--> log(({n(1)})[1])
 """
 
 MUST_NOT_FIRE = """
@@ -163,6 +171,12 @@ m = math function onTick() m.total = n(1) log(m.total) log(math == nil) math = n
 
 -- a library's name for a record
 for i = 1, 2 do if i > 1 then log(map.x) end map = {x = i} end
+
+-- a constructor whose other field has an effect
+log(({1, math.random()})[1]) log(math.random())
+
+-- a constructor that lacks the field
+log(({x = 1}).y)
 """
 
 ROWS = table(split_tables, fires=FIRES, must_not_fire=MUST_NOT_FIRE)
