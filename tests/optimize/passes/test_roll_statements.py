@@ -286,7 +286,7 @@ string.sub = nil `9: log(@)`
 # Each is a seed on which some guard makes a difference.
 SEEDS = """
 16:645 52:519 111:757 165:385 200:493 214:1156 215:401 222:336 256:342 319:831 320:1395 388:724
-402:894 425:400 440:558 442:883 469:1146 486:350 499:862
+402:894 425:400 440:558 442:883 469:1226 486:350 499:862
 """
 
 ROWS = table(roll_statements, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -13,6 +13,7 @@ from stormgen.lua.nodes import Function, Symbol
 from stormgen.optimize.passes.data.snippets import price
 from stormgen.optimize.passes.data.stream import READ, Reader
 
+_WORK_OF_A_READING, _NUMBERS_A_NODE = 6, 8  # as measured
 T = TypeVar("T")
 ATOM, PRODUCT, SUM, LOGIC = range(4)  # how loosely an expression binds
 
@@ -96,6 +97,7 @@ class Kit:
         self.reader = reader
         self.variables: dict[Symbol, str] = {}  # of the script's
         self.makers: list[tuple[Symbol, tuple[Function, ...]]] = []  # those that are called
+        self.work = 0  # in the units of `Program.work`
         self._numbers = count(2)
 
     def name(self) -> str:
@@ -113,6 +115,7 @@ class Kit:
 
     def read(self, numbers: list[int], limit: int) -> Decoder:
         reading = Reading(self.name(), limit)
+        self.work += _WORK_OF_A_READING + len(numbers) // _NUMBERS_A_NODE
         characters = self.reader.characters(limit, numbers) + len(str(limit)) - 1
         late = (lambda at: [(reading, 0, numbers[at])],)
         return Decoder(f"{READ}({reading.name})", late=late, characters=characters)

@@ -26,10 +26,12 @@ from stormgen.optimize.rewrite.shapes import Hole
 COUNTER = "i1"
 _MOST_LISTED = 12  # variables in a list, which is made anew in each turn
 _LARGEST_BOUND = 10**6
+_WORK_OF_A_LOOP, _WORK_OF_A_STATEMENT = 40, 5  # in the units of `Program.work`, as measured
 _MOST_COUNTS = 6
 _SMALLEST_LOOP = 16  # characters for each statement of its turn
-_LEAST_GAIN = 2
-_PERCENT_LEFT = 92  # of statements that are not rolled, since later passes find more to share
+_DOUBT = 12
+_NEXT_TO_NOTHING = 0.001  # the gain of a loop that only a search would want
+_PERCENT_LEFT = 91  # of statements that are not rolled, since later passes find more to share
 
 
 class Formula(NamedTuple):
@@ -81,7 +83,11 @@ class LoopFinder:
                 loops.append(loop)
                 share = loop.size / (run.stop - run.start)
                 shares[run.start : run.stop] = [min(n, share) for n in shares[run.start : run.stop]]
-        return _best_apart([loop for loop in loops if loop.gain >= _LEAST_GAIN])
+        return [loop for loop in _best_apart(loops) if self._is_wanted(loop, block)]
+
+    def _is_wanted(self, loop: Loop, block: Block) -> bool:
+        rewrite = f"roll {loop.run.stop - loop.run.start} by {loop.run.length}"
+        return self._facts.wants(rewrite, block[loop.run.start], loop.gain, _DOUBT)
 
     def _priced(self, run: Run, block: Block, patterns: list[Pattern | None]) -> Loop | None:
         bodies = [_Body(turns, block, patterns) for turns in run.turns() if turns]
@@ -91,8 +97,9 @@ class LoopFinder:
             body.find_constants()
         unrolled = sum(body.size_unrolled() for body in bodies)
         fixed = sum(body.fixed_size for body in bodies) + len("for i= do end ")
-        if unrolled - fixed - len("1,9") < _LEAST_GAIN:
+        if unrolled - fixed - len("1,9") < -_DOUBT:
             return None
+        self._facts.program.work += _WORK_OF_A_LOOP + (run.stop - run.start) * _WORK_OF_A_STATEMENT
         can_name = self._function not in self._facts.calls.recursive
         loops = []
         for counted in _counts([each for each, _ in bodies[0].constants.values()], bodies[0].turns):
@@ -202,9 +209,9 @@ def _best_apart(loops: list[Loop]) -> list[Loop]:
     loops.sort(key=lambda loop: loop.run.stop)
     stops = [loop.run.stop for loop in loops]
     earlier = [bisect_right(stops, loop.run.start) for loop in loops]
-    gains = [0]
+    gains = [0.0]
     for loop, count in zip(loops, earlier, strict=True):
-        gains.append(max(gains[-1], gains[count] + loop.gain))
+        gains.append(max(gains[-1], gains[count] + max(loop.gain, _NEXT_TO_NOTHING)))
     chosen, count = [], len(loops)
     while count:
         if gains[count] > gains[count - 1]:

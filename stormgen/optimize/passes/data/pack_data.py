@@ -31,7 +31,7 @@ def pack_data(facts: Facts) -> Changes:
         return Changes(tree=False)
     with offsets_alike(facts):
         parcels, taken = replay_parcels(facts) if has_runs else ([], set())
-        changed = pack([*table_parts(facts, taken), [parcels]], facts.program)
+        changed = pack([*table_parts(facts, taken), [parcels]], facts)
     return Changes(changed, facts=changed)
 
 

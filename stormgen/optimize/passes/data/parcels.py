@@ -8,15 +8,17 @@ from stormgen.lua.nodes import Block, Function, Symbol
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import expressions
 from stormgen.optimize.analysis.program import Program
+from stormgen.optimize.passes import Facts
 from stormgen.optimize.passes.data.columns import decoder_for
 from stormgen.optimize.passes.data.decoders import Decoder, Kit, Reading
 from stormgen.optimize.passes.data.snippets import build, note_calls, price
 from stormgen.optimize.passes.data.stream import (
-    READ, TEXT, AdaptiveReader, NoReader, Number, Reader,
+    READ, TEXT, TOO_MANY, AdaptiveReader, NoReader, Number, Reader,
 )  # fmt: skip
 from stormgen.optimize.passes.data.values import Value
 
 _LEAST_GAIN = 8  # for a parcel: its price as it stands is only a guess
+_DOUBT = 40
 _MOST_WITHOUT_READER = 3000  # characters of data, beyond which a reader costs next to nothing
 
 
@@ -55,7 +57,7 @@ class _Packing:
             text = self.kit.reader.encode(numbers)
             self.source = self.kit.reader.source.replace(TEXT, f"({literal(text)})")
             self.gain += sum(decoder.characters for _, decoder in self.chosen)
-            self.gain -= price(self.kit.reader.source) + len(literal(text)) if text else self.gain
+            self.gain -= price(self.kit.reader.source) + (len(literal(text)) if text else TOO_MANY)
 
     def _worthwhile(self, way: Sequence[Parcel]) -> list[tuple[Parcel, Decoder]]:
         made = [(parcel, decoder_for(self.kit, [parcel.value])) for parcel in way]
@@ -106,11 +108,13 @@ def _gain(chosen: Iterable[tuple[Parcel, Decoder]]) -> float:
     return sum(parcel.saves - decoder.size() - _LEAST_GAIN for parcel, decoder in chosen)
 
 
-def pack(parts: list[Ways], program: Program) -> bool:
+def pack(parts: list[Ways], facts: Facts) -> bool:
     """Pack each part in its best way, or not at all. Says whether anything changed."""
     most = sum(max(sum(parcel.saves for parcel in way) for way in ways) for ways in parts)
     readers: list[Reader] = [NoReader()] * (most < _MOST_WITHOUT_READER)
     readers += [each for each in (Reader(), AdaptiveReader()) if most > 1.5 * price(each.source)]
     packings = [_Packing(parts, reader) for reader in readers]
+    facts.program.work += sum(each.kit.work for each in packings)
     best = max(packings, key=lambda each: each.gain)
-    return best.gain > 0 and best.apply(program)
+    is_wanted = best.chosen and facts.wants("pack", facts.program.chunk, round(best.gain), _DOUBT)
+    return bool(is_wanted) and best.apply(facts.program)

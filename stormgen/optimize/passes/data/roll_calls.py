@@ -1,23 +1,24 @@
 """Make a loop over a list of calls whose first arguments count up, as in setting a row of outputs.
 
 The second arguments go in the list, and so are all evaluated first. Each must then have no effect,
-raise no error, not be changed by the calls, and not be nil, which ends a list.
+raise no error, and not be changed by the calls.
 """
 
 from itertools import pairwise
 
 from stormgen.lua.nodes import (
-    Block, Call, Expr, GenericFor, Invoke, Name, NoKey, Stmt, Symbol, Table,
+    Block, Call, Expr, GenericFor, Index, Invoke, Name, NoKey, NumericFor, Stmt, Symbol, Table,
 )  # fmt: skip
-from stormgen.lua.queries import number_of, spreads
+from stormgen.lua.queries import number_of, spreads, symbols_of
 from stormgen.optimize.analysis.values import ANY_INT, ANYTHING, NIL, TABLE
 from stormgen.optimize.emit.pricing import block_size
 from stormgen.optimize.passes import Changes, Facts
-from stormgen.optimize.rewrite.tree import binary, call_of, clone, noted, same
+from stormgen.optimize.rewrite.tree import assign, binary, call_of, clone, noted, read, same
 
 _FEWEST = 4  # calls
 _LARGEST_START = 999
-_COST_OF_IPAIRS = 3  # it is priced as one letter, but may have no alias
+_USES_FOR_AN_ALIAS = 2
+_DOUBT = 8
 
 
 def roll_calls(facts: Facts) -> Changes:
@@ -52,33 +53,43 @@ def _rolled(calls: Block, facts: Facts) -> Block:
     effects, made = facts.effects, facts.effects.own(calls[0].exprs[0])
     best = part = range(0)
     for at, stmt in enumerate(calls):
-        effect = effects.of(value := stmt.exprs[0].args[2])
+        effect = effects.of(stmt.exprs[0].args[2])
         is_fit = effects.repeatable(effect) and not effects.conflict(effect, made)
-        part = (
-            range(part.start if part else at, at + 1)
-            if is_fit and not value.value & NIL
-            else range(0)
-        )
+        part = range(part.start if part else at, at + 1) if is_fit else range(0)
         best = max(best, part, key=len)
-    if len(best) < _FEWEST or not facts.intact("ipairs"):
+    if len(best) < _FEWEST:
         return calls
-    rolled = [
-        *calls[: best.start],
-        _loop(calls[best.start : best.stop], facts),
-        *calls[best.stop :],
-    ]
-    return rolled if block_size(rolled) + _COST_OF_IPAIRS < block_size(calls) else calls
+    fit = calls[best.start : best.stop]
+    loop = _loop(fit, facts)
+    is_wanted = facts.wants("list of calls", fit[0], block_size(fit) - block_size(loop), _DOUBT)
+    return [*calls[: best.start], *loop, *calls[best.stop :]] if is_wanted else calls
 
 
-def _loop(calls: Block, facts: Facts) -> Stmt:
+def _iterator(facts: Facts) -> str | None:
+    """`ipairs` or `pairs`, if the script uses one so often that it will have an alias."""
+    names = [symbol.name for symbol in symbols_of(facts.expressions())]
+    name = max(("ipairs", "pairs"), key=names.count)
+    return name if names.count(name) >= _USES_FOR_AN_ALIAS and facts.intact(name) else None
+
+
+def _loop(calls: Block, facts: Facts) -> Block:
+    """An iterator would pass over nil."""
     program, line = facts.program, calls[0].line
     callee, first = calls[0].exprs[0].args[0], _number(calls[0]) or 0
     index, item = (noted(Name(Symbol("", local=True), line), each) for each in (ANY_INT, ANYTHING))
     channel: Expr = clone(index)
     if first > 1:
         channel = binary("+", channel, program.constant(first - 1, line), ANY_INT)
-    values = [part for stmt in calls for part in (NoKey([]), stmt.exprs[0].args[2])]
-    items = call_of([program.builtin("ipairs", line), noted(Table(values, line), TABLE)], ANYTHING)
-    items.spread, items.single = True, False
-    body = Invoke((), [call_of([callee, channel, clone(item)], ANYTHING)], (), line)
-    return GenericFor([index, item], [items], [[body]], line)
+    values = [stmt.exprs[0].args[2] for stmt in calls]
+    listed = noted(Table([part for each in values for part in (NoKey([]), each)], line), TABLE)
+
+    def body(value: Expr) -> list[Block]:
+        return [[Invoke((), [call_of([callee, channel, value], ANYTHING)], (), line)]]
+
+    if not any(each.value & NIL for each in values) and (iterator := _iterator(facts)):
+        items = call_of([program.builtin(iterator, line), listed], ANYTHING)
+        items.spread, items.single = True, False
+        return [GenericFor([index, item], [items], body(clone(item)), line)]
+    symbol, bounds = Symbol(""), [program.constant(each, line) for each in (1, len(calls))]
+    value = Index([read(symbol, listed), clone(index)], line)
+    return [assign(symbol, listed), NumericFor([index], bounds, body(value), line)]
