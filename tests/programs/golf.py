@@ -71,7 +71,14 @@ $local function @s(@l, @p);;for _, @v in ipairs(@l) do;;if @v $(>|==) @p then
     return $(true|@v|@v, 1);;end
     $(||for @i = 1, 2 do if @i == @p then return 9 end end);;end;;return $(false|0|@p|);;end
     debug.log(tostring((@s({1, $num, 3}, $num))))
+local @t = {5, 6, each = $(ipairs|pairs), all = table.unpack};;for _, @v in @t:each{1} do
+    debug.log(type(@v));;break;;end;;debug.log(math.max($(1|1|1|@t:all{1, 2})))
+for @i = -3, $(-0.5|-1) do;;if @i == $(-0.5|-1) then;;debug.log(1);;elseif @i == $(-1.5|-2) then
+    debug.log(2);;end;;end
 -- Values that are only passed on
+function @g(@a, @b, @c);;debug.log(1);;debug.log(2);;debug.log(3);;debug.log(4)
+    return {@a, $([@b] = @c|@b, @c|@b, x = @c)};;end;;debug.log(@g(1, 2, $num)[2])
+    debug.log(@g($num, 3, 4)[3]);;debug.log(#@g(5, 6, 7))
 function @f(@a, @b);;debug.log(@a);;debug.log(@a .. @b .. @a .. @b);;$(|if @a > 1 then return 1 end)
     return @a + 1, @b * 2$(||, 3);;end;;local @x, @y = @f($num, 1);;$(||debug.log"2")
     local @p, @q = @f($(@x, @y|@x, @y|@y or 0, @x));;debug.log(math.max(0, @p, @q or 0));;@f(1, 2)
@@ -101,4 +108,9 @@ $local @x, @y = 1, 2;;$local function @g();;debug.log(tostring(@x));;@y = 5;;ret
     $local function @f(@p);;@y = $(@g""|@x|@p + 1);;$(||@g"");;@x = nil;;if @p > 0 then;;@g();;end
     $(@x|@y) = @p * 2;;if @p > 1 then;;@g();;end;;$(@g""|@y = 0);;return @y or 0;;end+f:fn
     debug.log(@f($num) .. @f(2))
+local function @r(@k);;local @a, @t = 1, {};;local function @f();;@a = (@a or 0) + 1;;return 7;;end
+    if @k > 0 then;;@r(@k - 1);;end;;@t[@a] = $(@f""|7);;@a = nil;;debug.log(@t[1]);;@f();;@f()
+    debug.log(@a);;end;;@r(1)
+local @t = {};;for @i = 1, 2 do;;local @a = $num;;@q = $bool and function() return @a end or 1
+    for @j = 1, 2 do;;@t[#@t + 1] = @q;;end;;end;;debug.log(@t[1] == 1 or @t[1]())
 """)

@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from stormgen.lua.nodes import Expr
+from stormgen.lua.nodes import Call, Expr, Name
 from stormgen.optimize.analysis.heap import Heap
 from stormgen.optimize.analysis.values import (
     ANY_FLOAT, ANY_INT, ANY_NUMBER, ANY_STRING, BOOLEAN, BUILTINS, CODE, FLOAT, FUNCTION,
@@ -80,6 +80,12 @@ WRITE_TABLES = frozenset(("table.insert", "table.move", "table.remove", "table.s
 KEEP_STATE = frozenset(("math.random", "math.randomseed", GMATCH_STEP))
 MAKE_OBJECTS = frozenset(("table.pack", "string.gmatch"))
 _MEASURE = frozenset(f"table.{name}" for name in ("concat", "insert", "remove", "sort", "unpack"))
+
+
+def is_call_of(node: Expr, *names: str) -> TypeGuard[Call]:
+    """Whether it calls one of these functions by a plain name, and so not as a method."""
+    callee = node.args[0] if isinstance(node, Call) else None
+    return isinstance(callee, Name) and any(callee.value == LIBRARY[name] for name in names)
 
 
 def results(name: str, given: Row, node: Expr, heap: Heap, call: Callable[[int, Row], Row]) -> Row:

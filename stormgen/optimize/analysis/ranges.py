@@ -186,7 +186,7 @@ class Ranges:
     def _result(self, call: Call) -> Range:
         if not call.args[0].value & BUILTINS:
             return _joined(map(self._held, call.callees))
-        name, given = LIBRARY_NAME.get(call.args[0].value), call.args[1:]
+        name, given = LIBRARY_NAME.get(call.args[0].value), arguments(call)
         if name in ("screen.getWidth", "screen.getHeight") and only(call.value, NUMBER):
             return Range(0, _MOST_PIXELS)
         if spreads(given) or any(each.value & STRING for each in given):

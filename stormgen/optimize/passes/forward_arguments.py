@@ -16,9 +16,11 @@ _FEWEST = 3  # parameters that are longer than `...`
 
 
 def forward_arguments(facts: Facts) -> Changes:
-    ends = {each: _ends(each) for each in facts.functions if len(each.params) >= _FEWEST}
     changed = False
-    for function, lists in ends.items():
+    for function in facts.functions:
+        if function.vararg or len(function.params) < _FEWEST:
+            continue
+        lists = _ends(function)
         count = _passed_on(function, lists, facts)
         if count and _always_gets_all(function, facts):
             value = union(param.value for param in function.params[-count:])
@@ -26,7 +28,7 @@ def forward_arguments(facts: Facts) -> Changes:
                 if function.params[-1].symbol in symbols_of(holder[-1:]):
                     dots = noted(Vararg([], holder[-1].line), value)
                     dots.spread = True
-                    step = 2 if isinstance(holder[-2], NoKey) else 1
+                    step = 2 if _ends_in_item(holder) else 1
                     holder[len(holder) - 1 - step * (count - 1) :] = [dots]
             del function.params[-count:]
             function.vararg = changed = True
@@ -38,7 +40,13 @@ def _ends(function: Function) -> list[list[Expr]]:
     nodes = expressions(function.body)
     lists = [stmt.exprs for stmt in statements(function.body) if isinstance(stmt, Return)]
     lists += [node.args for node in nodes if isinstance(node, Call)]
-    return lists + [node.args for node in nodes if isinstance(node, Table) and not is_long(node)]
+    tables = [node for node in nodes if isinstance(node, Table) and not is_long(node)]
+    return lists + [each.args for each in tables if _ends_in_item(each.args)]
+
+
+def _ends_in_item(nodes: list[Expr]) -> bool:
+    """Whether these are a constructor's keys and values, of which the last has no key."""
+    return len(nodes) > 1 and isinstance(nodes[-2], NoKey)
 
 
 def _passed_on(function: Function, lists: list[list[Expr]], facts: Facts) -> int:
@@ -47,7 +55,7 @@ def _passed_on(function: Function, lists: list[list[Expr]], facts: Facts) -> int
     nodes = expressions(function.body)
     mentions = Counter(symbols_of(nodes))
     called = symbols_of(node.args[0] for node in nodes if isinstance(node, Call))
-    for count in range(len(params), _FEWEST - 1, -1) if not function.vararg else ():
+    for count in range(len(params), _FEWEST - 1, -1):
         last = params[-count:]
         uses = sum(symbols_of(_last_values(each, count)) == last for each in lists)
         is_private = facts.variables.shared.isdisjoint(last) and last[0] not in called
@@ -57,9 +65,9 @@ def _passed_on(function: Function, lists: list[list[Expr]], facts: Facts) -> int
 
 
 def _last_values(nodes: list[Expr], count: int) -> list[Expr]:
-    if len(nodes) > 1 and isinstance(nodes[-2], NoKey):
+    if _ends_in_item(nodes):
         is_items = all(isinstance(key, NoKey) for key in nodes[-2 * count :: 2])
-        return nodes[1 - 2 * count :: 2] if is_items and len(nodes) >= 2 * count else []
+        return nodes[1 - 2 * count :: 2] if is_items else []
     return nodes[-count:]
 
 

@@ -6,13 +6,14 @@ Safe where nothing that changes places conflicts. The rounds would undo it, so n
 
 from stormgen.lua.nodes import Assign, Block, Call, Expr, Invoke, Many, Name, Stmt
 from stormgen.lua.queries import assigned, spreads, string_of
+from stormgen.lua.walk import subexpressions
 from stormgen.optimize.analysis.effects import LEAVES
 from stormgen.optimize.analysis.program import Builtin
 from stormgen.optimize.analysis.values import BUILTINS, NIL, union
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.discarding import is_discarded
 from stormgen.optimize.rewrite.sinking import Sinker
-from stormgen.optimize.rewrite.tree import Census
+from stormgen.optimize.rewrite.tree import Census, has_late_read
 
 _FARTHEST = 12  # statements that a `nil` moves past
 _MOST = 40  # targets or values in one statement; each takes one of Lua's registers
@@ -60,7 +61,10 @@ def _join_nil(stmt: Stmt, block: Block, facts: Facts) -> None:
 
 
 def _has_room_for_nil(stmt: Stmt) -> bool:
+    """Not where a key or table is read late: Lua copies it early if it is also a target."""
     if not _is_host(stmt) or len(stmt.exprs) > len(stmt.targets):
+        return False
+    if has_late_read(subexpressions(stmt.targets)):
         return False
     return not isinstance(last := stmt.exprs[-1], Many) or last.single
 

@@ -4,12 +4,13 @@ Safe for a list without `nil`, whose items no statement adds to or takes away.
 """
 
 from stormgen.lua.nodes import Assign, Call, Expr, Index, Name, Return, Unary
+from stormgen.optimize.analysis.library import is_call_of
 from stormgen.optimize.analysis.lists import Lengths, items_of
-from stormgen.optimize.analysis.values import LIBRARY
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import clone, noted
 
 _MOST_ITEMS = 40  # each takes one of Lua's registers
+_DOUBT = 60  # characters: the list itself may then go
 
 
 def open_lists(facts: Facts) -> Changes:
@@ -36,16 +37,15 @@ def open_lists(facts: Facts) -> Changes:
 
 def _unpacked(call: Expr, lengths: Lengths, facts: Facts) -> list[Expr] | None:
     """What stands for `table.unpack(list)` at the end of a list of values."""
-    if not (isinstance(call, Call) and call.spread and len(call.args) == 2):
+    if not (is_call_of(call, "table.unpack") and call.spread and len(call.args) == 2):
         return None
-    callee, table = call.args
-    if callee.value != LIBRARY["table.unpack"] or not facts.effects.pure(callee):
-        return None
+    table = call.args[1]
     items = items_of(table)
-    length = lengths.of(table) if isinstance(table, Name) else items and len(items)
+    length = lengths.of(table) if isinstance(table, Name) else len(items or ())
     if not length or length > _MOST_ITEMS:
         return None
-    if items or not facts.wants("unpack", call, len("u(t)") - length * len("t[1],") + 1, 60):
+    gain = len("u(t),") - length * len("t[1],")
+    if items or not facts.wants("unpack", call, gain, _DOUBT):
         return items
     keys = [facts.program.constant(key + 1, call.line) for key in range(length)]
     return [noted(Index([clone(table), key], call.line), call.value) for key in keys]

@@ -5,9 +5,11 @@ Safe where it passes nothing that it conflicts with. It moves only up, and holds
 script's, because no analysis has seen the constants that are named at the top of the script.
 """
 
-from stormgen.lua.nodes import Assign, Block, Break, Do, GenericFor, NumericFor, Stmt
-from stormgen.lua.nodes import Operation
+from stormgen.lua.nodes import (
+    Assign, Block, Break, Do, Function, GenericFor, Local, NumericFor, Operation, Stmt,
+)  # fmt: skip
 from stormgen.lua.queries import number_of
+from stormgen.lua.walk import expressions
 from stormgen.optimize.analysis.effects import LEAVES
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.sinking import Sinker
@@ -44,6 +46,8 @@ def _move_away(block: Block, position: int, sinker: Sinker) -> bool:
     other, run = block[start], block[start + 1 : position + 1]
     if _ends_in_numeral(other) or isinstance(other, _CLINGING) or sinker.total(other) & LEAVES:
         return False
+    if isinstance(other, Local) and any(isinstance(node, Function) for node in expressions(run)):
+        return False  # which may mention the local
     for stmt in run:
         if sinker.effects.conflict(sinker.total(stmt), sinker.total(other)):
             return False

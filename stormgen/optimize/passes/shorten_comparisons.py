@@ -58,7 +58,7 @@ def _sides(node: Expr) -> tuple[Expr, str, float] | None:
 
 
 def _without(limits: Range, number: float) -> Range:
-    if limits.places:
+    if limits.places or number % 1:
         return limits
     return Range(limits.low + (number == limits.low), limits.high - (number == limits.high))
 

@@ -5,18 +5,19 @@ Safe for a `for` over constant integers, or over a list that is written in its h
 """
 
 from stormgen.lua.nodes import (
-    Block, Break, Call, Expr, Function, GenericFor, Labelled, Local, Loop, Stmt, Symbol,
+    Block, Break, Expr, Function, Labelled, Local, Loop, Stmt, Symbol,
 )  # fmt: skip
 from stormgen.lua.queries import number_of, symbols_of, turns_of
 from stormgen.lua.walk import blocks_of, expressions, statements
+from stormgen.optimize.analysis.library import is_call_of
 from stormgen.optimize.analysis.lists import items_of
-from stormgen.optimize.analysis.values import LIBRARY
 from stormgen.optimize.emit.pricing import block_size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import assign, clone_block, read
 
 _MOST_TURNS = 32
 _LARGEST = 700  # characters, of all the turns together
+_DOUBT = _LARGEST // 3  # much of each turn may fold away
 
 
 def unroll_loops(facts: Facts) -> Changes:
@@ -34,14 +35,13 @@ def unroll_loops(facts: Facts) -> Changes:
 
 def _unrolled(loop: Stmt, facts: Facts) -> Block | None:
     constant, body = facts.program.constant, loop.blocks[0]
-    items = _listed(loop, facts)
+    items = _listed(loop)
     turns = turns_of(loop) if items is None else len(items)
     if turns is None or turns > _MOST_TURNS or not _can_be_copied(body):
         return None
     length = turns * block_size(body)
-    if length > _LARGEST or not facts.wants(
-        "unroll", loop, block_size([loop]) - length, _LARGEST // 3
-    ):
+    gain = block_size([loop]) - length
+    if length > _LARGEST or not facts.wants("unroll", loop, gain, _DOUBT):
         return None
     result: Block = [assign(Symbol(""), each) for each in items or ()]
     start, _, step = (*map(number_of, loop.exprs), 1)[:3] if items is None else (1, 0, 1)
@@ -53,23 +53,17 @@ def _unrolled(loop: Stmt, facts: Facts) -> Block | None:
         values += [constant(None, loop.line) for _ in loop.targets[len(values) :]]
         variables = {symbol: Symbol("") for symbol in symbols_of(loop.targets)}
         result += map(assign, variables.values(), values)
-        result += clone_block(
-            body, variables | {s: Symbol("", local=True) for s in symbols_of(inner)}
-        )
+        counters = {symbol: Symbol("", local=True) for symbol in symbols_of(inner)}
+        result += clone_block(body, variables | counters)
     return result
 
 
-def _listed(loop: Stmt, facts: Facts) -> list[Expr] | None:
+def _listed(loop: Stmt) -> list[Expr] | None:
     """The items in `for i, item in ipairs{...}`, or `pairs`."""
     call = loop.exprs[0]
-    if not (isinstance(loop, GenericFor) and len(loop.exprs) == 1 and isinstance(call, Call)):
-        return None
-    is_iterator = call.args[0].value in (LIBRARY["ipairs"], LIBRARY["pairs"])
-    if not (
-        is_iterator and call.spread and len(call.args) == 2 and facts.effects.pure(call.args[0])
-    ):
-        return None
-    return items_of(call.args[1])
+    if is_call_of(call, "ipairs", "pairs") and call.spread and len(call.args) == 2:
+        return items_of(call.args[1])
+    return None
 
 
 def _can_be_copied(body: Block) -> bool:

@@ -51,6 +51,9 @@ function f(x, y, z) log(#{x, y, z}) end string.gsub("a", "a", f)
 
 -- a loop calls it
 function f(x, y, z) log(math.max(x, y, z)) end for i in f, 1, 2 do end
+
+-- a key and its value at the end of a constructor
+function f(x, k, v) return {x, [k] = v} end log(f(1, 5, n(1))[5])
 """
 
 ROWS = table(forward_arguments, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -96,6 +96,9 @@ function g() return 1, 2 end function f(a) log(a) end function onTick() v = b(1)
 
 -- a string needs no parentheses
 function f(a) log(a) end function onTick() v = b(1) and log(1) f("a") end
+
+-- a key that is read late
+local a = 1 local function f() a = 2 return 7 end local t = {} t[a] = f() a = nil log(t[2]) log(a)
 """
 
 ROWS = table(join_assignments, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

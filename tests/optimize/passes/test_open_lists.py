@@ -59,6 +59,9 @@ function f() log(1) return table.unpack end log(math.max(f(){1, 2}))
 -- another function
 function f(t) return #t + n(1), 3 end t = {1} t[2] = 1 log(math.max(f(t))) log(math.max(f{n(1),
     n(2)}))
+
+-- a method, whose list is the receiver
+t = {5, u = table.unpack} log(math.max(t:u{1, 2}))
 """
 
 ROWS = table(open_lists, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -39,6 +39,10 @@ log(x + y) log(z1) `7: z@ = 0` `2: w@ = 0`
 
 -- a call of the script's
 function f() return 1 end function onTick() log(x) log(2) x = f() + 1 end
+
+-- a function that mentions the local before it
+if b(1) then local a = n(1) f = b(2) and function() return a end or 1 end if f and f ~= 1 then
+    log(f()) end
 """
 
 ROWS = table(order_statements, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -37,6 +37,10 @@ for i = 0, 5 do j = i % 3 if i == 0 then log(1) elseif j == 1 then log(2) end if
     elseif i == 1 then log(2) end end
 --> for i = 0, 5 do j = i % 3 if i < 1 then log(1) elseif j == 1 then log(2) end if i > 0 then
     log(1) elseif i == 1 then log(2) end end
+
+-- an `elseif` after a fraction that only bounds a whole number
+for i = -3, -0.5 do if i == -0.5 then log(1) elseif i == -1.5 then log(2) end end
+--> for i = -3, -0.5 do if i > -1 then log(1) elseif i == -1.5 then log(2) end end
 """
 
 MUST_NOT_FIRE = """

@@ -72,6 +72,9 @@ for i, x in ipairs({1}, log(2)) do log(x) end
 
 -- an iterator that comes from a call
 function f() log(1) return ipairs end for i, x in f(){1} do log(x) end
+
+-- a method, whose list is the receiver (overruled)
+t = {5, 6, each = ipairs} for i, v in t:each{1} do log(v) end
 """
 
 ROWS = table(unroll_loops, fires=FIRES, must_not_fire=MUST_NOT_FIRE)
