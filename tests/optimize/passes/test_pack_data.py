@@ -9,6 +9,11 @@ from tests.optimize.passes.sized_rows import noisy, seeded_table, sized_table
 SHOW = """function show(v) if type(v) == "table" then log(#v) for k, each in pairs(v) do log(k)
 show(each) end else log(v) end end function onTick() end"""
 
+
+def counting(start, stop):
+    return "{" + ", ".join(map(str, range(start, stop))) + "}"
+
+
 FIRES = """
 -- a progression
 t = {<30: @5>} log(t[n(1)])
@@ -202,6 +207,21 @@ function onTick() t = {{<650: {{#99, #99}}>}} log(t[650][2]) end
 -- 796: the rows of a map whose order is seen
 t = {{<30: k@ = {{#99, #99, #99, #99, #99, #99, #99, #99}}>}}
 function onTick() for k, row in pairs(t) do log(row[8]) end end
+
+-- 310: rows from a palette are still different tables
+t = {{<90: $({{1000, 77, 5, 40}}|{{3, 2000, 91, 7}}|{{7, 8, 3000, 999}}|{{50, 1, 2, 6000}})>}}
+function onTick() for i = 1, 90 do t[i][2] = t[i][2] + i log(t[i][2]) end end
+
+-- 724: calls with many arguments
+function f(...) return #{{...}} end t = {{<20: f({"#999, " * 11}#999) >, 1}}
+function onTick() for i = 1, 20 do log(t[i]) end end
+
+-- 358: lists that count on from each other
+{SHOW} show({{{", ".join(counting(n * n * 5, (n + 1) ** 2 * 5) for n in range(5))}}})
+
+-- 345: maps that count on from each other
+t = {{<4: {{{", ".join(f"[@{n:02}] = #9" for n in range(0, 100, 2))}}}>}}
+function onTick() log(t[2][202]) log(t[4][498]) end
 """
 
 MUST_NOT_FIRE = """

@@ -195,6 +195,20 @@ log(x)
 x = n(1) if `9: x < @0 then log(@) elseif` `9: x > @00 then log(@, 1) elseif` b(1) then log(0) end
 --> x = n(1) for v = 1, 9 do if x < v * 10 then log(v) goto done end end do for v2 = 1, 9 do if x >
     v2 * 100 then log(v2, 1) goto done_ end end if b(1) then log(0) end :: done_ :: end :: done ::
+
+-- a cycle beside a step of ten
+`5: log(@0, @0, @0, 7, true) log(@5, @5, @5, 7, false)` log(60, 60, 60, 7, true)
+--> for v = 1, 11 do v2 = v * 5 + 5 log(v2, v2, v2, 7, v % 2 ~= 0) end
+
+-- rows beside a step of ten from zero
+log(0, 0, 0, 0, 5) `3: log(@0, @0, @0, @0, 5)` log(40, 40, 40, 40, 9) log(50, 50, 50, 50, 9)
+log(60, 60, 60, 60, 9) log(70, 70, 70, 70, 9)
+--> for v = 0, 7 do v2 = v * 10 log(v2, v2, v2, v2, v // 4 * 4 + 5) end
+
+-- products beside offsets
+x, y = math.random(3) // 1 | 0, n(1) `20: log(x + @)` `9: log(x * @, 1)` log(x - y)
+--> x, y = math.random(3) // 1 | 0, n(1) for v = 1, 20 do log(x + v) end for v2 = 1, 9 do log(x *
+    v2, 1) end log(x - y)
 """
 
 MUST_NOT_FIRE = """
@@ -259,6 +273,12 @@ x = n(1) log(`8: b(@) or` x)
 -- a chain of elseifs of two kinds
 x = n(1) if `6: x < @0 then log(@) elseif x > @00 then log(@, 1) elseif` x < 70 then log(7)
 elseif x > 700 then log(7, 1) end
+
+-- variables that are assigned, in long turns
+`9: x@ = n(@) * 1000 + 5 log(@, 1000, 2000, 3000, 4000)` log(`9: x@,` 0)
+
+-- a chain of ors that may not be evaluated
+function f(k, m) log(k) end c = b(1) y = c and (`12: f(@, @0) or` 0) log(y)
 
 -- different fields
 t = {} `9: t.x@ = n(1) * 1000 + 5` log(t.x3)
