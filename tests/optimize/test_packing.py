@@ -1,12 +1,13 @@
 """The passes for data and drawing, with the whole optimizer around them, and their streams."""
 
+import math
 import random
 
 import pytest
 from lupa.lua53 import LuaRuntime
 
 from stormgen.optimize import optimize
-from stormgen.optimize.passes.data import DATA_PASSES, stream
+from stormgen.optimize.passes.data import DATA_PASSES, integers, stream
 from stormgen.optimize.passes.data.stream import READ, TEXT, AdaptiveReader, Reader
 from tests.programs.checking import verdict
 from tests.programs.data import data_program
@@ -34,6 +35,19 @@ def test_packing_gives_the_same_text_each_time_and_can_be_done_again(name):
     once = optimize(source.encode()).text
     assert optimize(source.encode()).text == once
     assert difference(source, optimize(once.encode()).text) is None
+
+
+@pytest.mark.parametrize("name", ["font", "tile_map", "editor_export"])
+def test_the_last_bit_of_a_logarithm_changes_nothing(monkeypatch, name):
+    source = SCRIPTS[name](scale=0.5).encode()
+    expected, chance = optimize(source).text, random.Random(0)
+
+    def inexact(function):
+        return lambda *given: math.nextafter(function(*given), chance.choice([-math.inf, math.inf]))
+
+    for module, function in ((stream, "log"), (stream, "lgamma"), (integers, "log2")):
+        monkeypatch.setattr(module, function, inexact(getattr(math, function)))
+    assert optimize(source).text == expected
 
 
 @pytest.mark.parametrize("first", range(0, 60, 20))

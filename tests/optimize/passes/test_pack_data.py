@@ -228,6 +228,9 @@ MUST_NOT_FIRE = """
 -- too little data
 t = {<20: #999>} log(t[n(1)])
 
+-- too little data to pay for a reader
+t = {<42: 1#99>} log(t[n(1)])
+
 -- a table in a callback that is changed
 t = {<150: #9000>} t[1] = t[1] + 1 log(t[1])
 

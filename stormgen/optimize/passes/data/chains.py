@@ -19,9 +19,8 @@ def chain_of_ors(stmt: Stmt, facts: Facts) -> tuple[Hole, list[Expr]] | None:
             continue
         operands = list(_operands(node))[::-1]
         effects = facts.effects
-        if len(operands) < _SHORTEST or effects.conflict(
-            effects.of_all(nodes[:at]), effects.of(node)
-        ):
+        is_long = len(operands) >= _SHORTEST
+        if not is_long or effects.conflict(effects.of_all(nodes[:at]), effects.of(node)):
             break
         return Hole(nodes, at), operands
     return None

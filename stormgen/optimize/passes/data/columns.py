@@ -89,12 +89,15 @@ def _listed(kit: Kit, column: Column) -> Decoder:
     return listed._replace(characters=TOO_MANY) if is_slow else listed
 
 
+def _is_usual(number: float) -> bool:
+    return isfinite(number) and repr(number) != "-0.0"
+
+
 def _kind(value: Value) -> object:
     if isinstance(value, Tabular):
         return value.kind, value.maker, repr(value.keys) if any(value.keys) else ()
     if isinstance(value, float):
-        is_usual = isfinite(value) and repr(value) != "-0.0"
-        return float, is_usual, round(value, _SHORT_DECIMALS) == value
+        return float, _is_usual(value), round(value, _SHORT_DECIMALS) == value
     return type(value)
 
 
@@ -126,7 +129,7 @@ def _numbers(kit: Kit, column: Column) -> Iterator[Decoder]:
         elif wholes_are_integers(column):
             name = (held := kit.held(quotient)).value
             yield joined(f"{name}%1~=0 and {name} or {name}|0", LOGIC, held)
-    elif len(floats) == len(column) and all(_kind(each)[1] for each in floats):  # type: ignore[index]
+    elif len(floats) == len(column) and all(map(_is_usual, floats)):
         digits, powers = zip(*map(_digits_and_power, floats), strict=True)
         front, back = integers(kit, digits), integers(kit, powers)
         yield joined(f'({front.operand(SUM)} .."e".. {back.operand(SUM)})+0', SUM, front, back)

@@ -12,10 +12,8 @@ from stormgen.optimize.passes.data.runs import LONGEST_CYCLE
 from stormgen.optimize.passes.data.snippets import plus, price
 
 PRINTABLE = range(32, 127)
-_LARGEST, _LARGEST_FLOAT = (
-    2**40,
-    2**20,
-)  # so that no product with a counter overflows, or is rounded
+_LARGEST = 2**40  # so that no product with a counter overflows
+_LARGEST_FLOAT = 2**20  # or is rounded
 _WIDEST = 100  # cells in the row of a grid
 _MOST_DECIMALS = 15
 _FINEST = 1024  # sums of multiples of one over this are exact

@@ -9,7 +9,7 @@ from stormgen.optimize.passes.data.decoders import (
     ATOM, PRODUCT, SUM, Decoder, Kit, joined, parted, smallest,
 )  # fmt: skip
 from stormgen.optimize.passes.data.formulas import units_of
-from stormgen.optimize.passes.data.snippets import plus, spelled
+from stormgen.optimize.passes.data.snippets import on_grid, plus, spelled
 
 _DELTAS = 2  # deltas of deltas suit a smooth curve
 _FEWEST = 12  # values, for anything but an offset and a scale to pay
@@ -28,13 +28,17 @@ def integers(kit: Kit, column: Sequence[int], deltas: int = _DELTAS) -> Decoder:
     return smallest([plain, *_by_frequency(kit, column), *_by_deltas(kit, column, deltas)])
 
 
+def _bits(choices: float) -> float:
+    return on_grid(log2(choices))
+
+
 def bits_for(column: Sequence[float]) -> float:
     """A quick guess at what a column takes, to tell which decoders are worth making."""
     counts, total = Counter(column), len(column)
     middle = sorted(column)[total // 2]
-    by_size = sum(n * (log2(abs(each - middle) + 1) + 1.5) for each, n in counts.items())
-    by_count = sum(n * log2(total / n) + _BITS_OF_NEWS for n in counts.values())
-    return min(by_size, by_count, total * log2(max(counts) - min(counts) + 1))
+    by_size = sum(n * (_bits(abs(each - middle) + 1) + 1.5) for each, n in counts.items())
+    by_count = sum(n * _bits(total / n) + _BITS_OF_NEWS for n in counts.values())
+    return min(by_size, by_count, total * _bits(max(counts) - min(counts) + 1))
 
 
 def palette(kit: Kit, texts: Sequence[str], anew: bool = False) -> Decoder:
@@ -85,12 +89,12 @@ def _by_frequency(kit: Kit, column: Sequence[int]) -> Iterator[Decoder]:
         yield palette(kit, list(map(spelled, column)))
     bounds: list[tuple[int, ...]] = [(counts.most_common(1)[0][0],) * 2]
     bounds += [tuple(ordered[(len(column) - 1) * n // 100] for n in each) for each in _USUAL]
-    whole = log2(ordered[-1] - ordered[0] + 1)
+    whole = _bits(ordered[-1] - ordered[0] + 1)
 
     def saved(usual: tuple[int, ...]) -> float:
         low, high = usual
         inside = sum(n for each, n in counts.items() if low <= each <= high)
-        return inside * (whole - log2(high - low + 1))
+        return inside * (whole - _bits(high - low + 1))
 
     low, high = best = max(bounds, key=saved)
     if saved(best) > len(column):  # a bit each tells the two apart

@@ -12,15 +12,15 @@ from math import inf
 from typing import Any, NamedTuple
 
 from stormgen.lua.literals import literal
-from stormgen.lua.nodes import Block, Const, Function, Invoke, Symbol
+from stormgen.lua.nodes import Block, Function, Invoke, Symbol
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import expressions, statements
 from stormgen.optimize.emit.pricing import FUNCTION_COST, POOLED_SIZE, block_size
 from stormgen.optimize.passes import Facts
 from stormgen.optimize.passes.data.formulas import Counting, place_of, shortest
-from stormgen.optimize.passes.data.patterns import Pattern
+from stormgen.optimize.passes.data.patterns import Pattern, constants_in
 from stormgen.optimize.passes.data.runs import Run, runs_in
-from stormgen.optimize.passes.data.snippets import price
+from stormgen.optimize.passes.data.snippets import GRID, on_grid, price
 from stormgen.optimize.rewrite.shapes import Hole
 
 COUNTER = "i1"
@@ -30,7 +30,7 @@ _WORK_OF_A_LOOP, _WORK_OF_A_STATEMENT = 40, 5  # in the units of `Program.work`,
 _MOST_COUNTS = 6
 _SMALLEST_LOOP = 16  # characters for each statement of its turn
 _DOUBT = 12
-_NEXT_TO_NOTHING = 0.001  # the gain of a loop that only a search would want
+_NEXT_TO_NOTHING = GRID  # the gain of a loop that only a search would want
 _PERCENT_LEFT = 91  # of statements that are not rolled, since later passes find more to share
 
 
@@ -81,7 +81,7 @@ class LoopFinder:
             most = sum(shares[run.start : run.stop])
             if most > _SMALLEST_LOOP * run.length and (loop := self._priced(run, block, patterns)):
                 loops.append(loop)
-                share = loop.size / (run.stop - run.start)
+                share = on_grid(loop.size / (run.stop - run.start))
                 shares[run.start : run.stop] = [min(n, share) for n in shares[run.start : run.stop]]
         return [loop for loop in _best_apart(loops) if self._is_wanted(loop, block)]
 
@@ -124,7 +124,7 @@ class _Body:
     ) -> None:
         self.stmts = [block[at] for at in turns[0]]
         self.turns = len(turns)
-        self._patterns = [[each for at in turn if (each := patterns[at])] for turn in turns]
+        self._patterns = [list(filter(None, (patterns[at] for at in turn))) for turn in turns]
         self.names: dict[tuple[Symbol, ...], list[Hole]] = {}
         self.constants: dict[tuple[str, ...], tuple[list[Any], list[Hole]]] = {}
 
@@ -150,7 +150,7 @@ class _Body:
     def find_constants(self) -> None:
         holes = ([hole for each in turn for hole in each.constants] for turn in self._patterns)
         for column in zip(*holes, strict=True):
-            values = [node.constant for hole in column if isinstance(node := hole.node, Const)]
+            values = constants_in(column)
             if len(set(texts := tuple(map(literal, values)))) > 1:
                 self.constants.setdefault(texts, (values, []))[1].append(column[0])
 

@@ -1,9 +1,11 @@
 """The pattern of a statement: what is left when its constants and variables are taken out."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, cast
 
 from stormgen.lua.nodes import (
-    Break, Call, Const, Expr, Function, GenericFor, Index, Labelled, Name, Stmt, Table, Vararg,
+    Break, Call, Const, Constant, Expr, Function, GenericFor, Index, Labelled, Name, Stmt, Table,
+    Vararg,
 )  # fmt: skip
 from stormgen.lua.walk import statements
 from stormgen.optimize.rewrite.shapes import Hole
@@ -42,6 +44,10 @@ def pattern_of(stmt: Stmt) -> Pattern | None:
                     key.append(head(node))
                     lists.append((node, node.args))
     return Pattern(tuple(key), constants, names)
+
+
+def constants_in(holes: Iterable[Hole]) -> list[Constant]:
+    return [cast(Const, hole.node).constant for hole in holes]
 
 
 def _may_vary(node: Const, parent: Expr | None, at: int) -> bool:

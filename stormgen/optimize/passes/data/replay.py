@@ -10,22 +10,22 @@ from typing import NamedTuple
 
 from stormgen.lua.literals import literal
 from stormgen.lua.nodes import (
-    Assign, Block, Call, Const, Constant, Function, Invoke, Name, Stmt, Symbol,
+    Assign, Block, Call, Constant, Function, Invoke, Name, Stmt, Symbol,
 )  # fmt: skip
 from stormgen.lua.queries import symbols_of
 from stormgen.lua.walk import blocks_of, expressions
 from stormgen.optimize.emit.pricing import POOLED_SIZE, block_size
 from stormgen.optimize.passes import Facts
 from stormgen.optimize.passes.data.parcels import Parcel
-from stormgen.optimize.passes.data.patterns import pattern_of
+from stormgen.optimize.passes.data.patterns import constants_in, pattern_of
 from stormgen.optimize.passes.data.rolling import sizes_in_loops
-from stormgen.optimize.passes.data.snippets import build
+from stormgen.optimize.passes.data.snippets import build, on_grid
 from stormgen.optimize.passes.data.values import Value, list_of, pooled_sizes
 from stormgen.optimize.rewrite.shapes import Hole
 from stormgen.optimize.rewrite.tree import assign, merge_notes
 
 _MOST_FORMS, _MOST_CONSTANTS = 12, 16
-_PACKED_CONSTANT, _PACKED_FORM = 0.7, 0.3  # a guess at their characters in the stream
+_PACKED_CONSTANT, _PACKED_FORM = 11 / 16, 5 / 16  # a guess at their characters in the stream
 _COST_OF_A_FORM, _COST_OF_A_FIELD = len("elseif k<2then k<2 and{1}or "), len("r(99),")
 _COST_OF_A_RUN = len("f(10)") + 1
 _COST_OF_UNPACKING = len("local k=table.unpack(t)")
@@ -84,9 +84,7 @@ def _line(stmt: Stmt, function: Function, facts: Facts) -> _Line | None:
     if len(passed) < len(mentioned) or any(each.local for each in symbols_of(stmt.targets)):
         return None
     form = pattern.key, tuple(params.index(each) if each.local else each for each in names)
-    constants = [
-        node.constant for hole in pattern.constants if isinstance(node := hole.node, Const)
-    ]
+    constants = constants_in(pattern.constants)
     return _Line(stmt, function, form, pattern.constants, constants, list(map(literal, constants)))
 
 
@@ -118,7 +116,7 @@ def _prices(runs: list[_Run]) -> dict[Stmt, float]:
         for line in lines:
             as_it_is = fixed + sum(sizes[text] for text in line.texts)
             as_a_call = len("f(") + sum(sizes[line.texts[at]] + 1 for at in places)
-            prices[line.stmt] = min(as_it_is, as_a_call + 2 * as_it_is / len(lines))
+            prices[line.stmt] = min(as_it_is, as_a_call + on_grid(2 * as_it_is / len(lines)))
     return prices
 
 

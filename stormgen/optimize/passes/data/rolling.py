@@ -10,7 +10,7 @@ from stormgen.optimize.passes import Facts
 from stormgen.optimize.passes.data.chains import chain_of_ifs, chain_of_ors
 from stormgen.optimize.passes.data.loops import COUNTER, Loop, LoopFinder
 from stormgen.optimize.passes.data.offsets import offsets_alike
-from stormgen.optimize.passes.data.snippets import build, has_library
+from stormgen.optimize.passes.data.snippets import build, has_library, on_grid
 from stormgen.optimize.rewrite.shapes import Hole
 from stormgen.optimize.rewrite.tree import assign, head, merge_notes, read, scoped
 
@@ -35,7 +35,7 @@ def sizes_in_loops(facts: Facts) -> dict[Stmt, float]:
         for block in blocks_of(function):
             for loop in finder.loops_in(block):
                 run = block[loop.run.start : loop.run.stop]
-                sizes |= dict.fromkeys(run, loop.size / len(run))
+                sizes |= dict.fromkeys(run, on_grid(loop.size / len(run)))
     return sizes
 
 

@@ -15,6 +15,7 @@ from stormgen.lua.walk import expressions, functions, rewrite, statements
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.passes import Facts
 
+GRID = 1 / 1024  # of a character
 LIBRARY_USED = (
     "ipairs",
     "math.tointeger",
@@ -33,6 +34,12 @@ def has_library(facts: Facts) -> bool:
 
 def price(text: str) -> int:
     return len(re.sub(r"(?<![a-z])[f-z]\d+", "n", text))
+
+
+def on_grid(size: float) -> float:
+    """Sums of such sizes are exact. So neither a logarithm's last bit, which depends on the
+    system, nor how Python adds floats can decide between two that are near."""
+    return round(size / GRID) * GRID
 
 
 def spelled(constant: Constant) -> str:

@@ -10,9 +10,10 @@ commoner a number has been, the less it costs.
 
 from collections import Counter
 from collections.abc import Iterable
-from math import lgamma, log
+from math import fsum, lgamma, log
 
 from stormgen.optimize.passes.data.formulas import PRINTABLE
+from stormgen.optimize.passes.data.snippets import on_grid
 
 READ, TEXT = "r1", "s1"  # the reader's name, and the string's in its source
 BASE = len(PRINTABLE)
@@ -40,7 +41,7 @@ class Reader:
 
     def characters(self, limit: int, numbers: list[int]) -> float:
         """What these numbers below `limit` take of the string."""
-        return len(numbers) * log(limit, BASE)
+        return on_grid(len(numbers) * log(limit, BASE))
 
     def encode(self, numbers: list[Number]) -> bytes | None:
         """The string, or None if this reader will not do."""
@@ -76,8 +77,8 @@ class AdaptiveReader(Reader):
         def rising(start: float, count: int) -> float:
             return lgamma(start / _WEIGHT + count) - lgamma(start / _WEIGHT)
 
-        chosen = sum(rising(1, count) for count in Counter(numbers).values())
-        return (rising(limit, len(numbers)) - chosen) / log(BASE)
+        chosen = fsum(rising(1, count) for count in Counter(numbers).values())
+        return on_grid((rising(limit, len(numbers)) - chosen) / log(BASE))
 
     def encode(self, numbers: list[Number]) -> bytes | None:
         if sum(number + _STEPS_OF_A_CALL for _, number in numbers) > _MOST_STEPS:

@@ -119,16 +119,16 @@ class _Search:
         heap, effects = self._facts.heap, self._facts.effects
         if isinstance(node, Const) and node.constant is not None:
             return node.constant
-        if (
-            known := self._facts.program.constants.known.get(node.value)
-        ) is not None and effects.pure(node):
+        known = self._facts.program.constants.known.get(node.value)
+        if known is not None and effects.pure(node):
             return known
         if isinstance(node, Name) and not node.value & NIL and self._may_read_early:
             return node.symbol
         if not depth:
             raise _Unfit
         if isinstance(node, Call) and (node.single or not node.spread) and not node.value & NIL:
-            if not isinstance(maker := self._value(node.args[0], 0), Symbol):
+            maker = self._value(node.args[0], 0)
+            if not isinstance(maker, Symbol):
                 raise _Unfit
             given = list_of(self._value(each, depth - 1) for each in node.args[1:])
             return given._replace(maker=(maker, node.callees))

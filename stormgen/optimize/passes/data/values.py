@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stormgen.lua.nodes import Constant, Function, Symbol
+from stormgen.optimize.passes.data.snippets import on_grid
 
 _FREE_LETTERS = 25  # roughly how many pooled constants can have a name of one letter
 
@@ -32,7 +33,9 @@ def pooled_sizes(literals: Iterable[str]) -> dict[str, float]:
     """What each use of each literal is likely to cost, once the commonest have names."""
     counts = Counter(literals)
     ordered = sorted(counts, key=lambda text: -counts[text] * (len(text) - 1))
-    return {
-        text: min(len(text), 1 + (rank >= _FREE_LETTERS) + (len(text) + 3) / counts[text])
-        for rank, text in enumerate(ordered)
-    }
+
+    def size(rank: int, text: str) -> float:
+        named = 1 + (rank >= _FREE_LETTERS) + on_grid((len(text) + len("n= ")) / counts[text])
+        return min(len(text), named)
+
+    return {text: size(rank, text) for rank, text in enumerate(ordered)}
