@@ -70,9 +70,7 @@ class Flags:
         if name is None:
             return _ANYTHING
         sites = list(self._heap.sites_of(self._heap.indexed(table)))
-        is_open = any(
-            site.computed & STRING or site.members or site.shows_layout() for site in sites
-        )
+        is_open = any(s.computed & STRING or s.members or s.shows_layout() for s in sites)
         if is_open or len(sites) > _MOST_ROWS:
             self._sources[_ANYTHING].append(name)
         return name
@@ -97,10 +95,8 @@ class Flags:
                 self._sources[goal].append(self.goal_of(node))
             self._send(args, [])
         elif isinstance(node, Table):
-            self._send(
-                args,
-                [goal for key in args[::2] for goal in (_ANYTHING, self._field(node.value, key))],
-            )
+            fields = [self._field(node.value, key) for key in args[::2]]
+            self._send(args, [goal for field in fields for goal in (_ANYTHING, field)])
         elif isinstance(node, Logic):
             # Not `_visit(*goals)`, which recurses in C, and a long chain would overflow its stack.
             true, false = (_TEST, if_false) if node.op == "and" else (if_true, _TEST)

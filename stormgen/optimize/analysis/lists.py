@@ -6,7 +6,7 @@ from stormgen.optimize.analysis.heap import Heap
 from stormgen.optimize.analysis.values import NIL, NUMBER, TABLE, bits, only
 
 
-def items_of(node: Expr) -> list[Expr] | None:
+def items_of(node: Expr | None) -> list[Expr] | None:
     """The items of a constructor that has nothing else, if none can be `nil`."""
     if not isinstance(node, Table) or spreads(node.args):
         return None
@@ -24,8 +24,7 @@ class Lengths:
         """Its length, if it is surely a list that keeps the items' places from its constructor."""
         lengths = set()
         for bit in bits(node.value & self._heap.mask) if only(node.value, TABLE) else ():
-            site, constructor = self._heap.sites[bit], self._constructors.get(bit)
-            items = items_of(constructor) if constructor else None
+            site, items = self._heap.sites[bit], items_of(self._constructors.get(bit))
             if items is None or site.hole_makers or site.written_any & NUMBER:
                 return None
             lengths.add(len(items))

@@ -10,18 +10,18 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from stormgen.lua.nodes import (
-    Assign, Call, Const, Expr, Function, GenericFor, If, Index, Invoke, Local, Logic, Name,
-    Many, Operation, Repeat, Return, Stmt, Table, While,
+    Assign, Call, Const, Expr, Function, GenericFor, If, Index, Invoke, Local, Logic, Many,
+    Name, Operation, Repeat, Return, Stmt, Table, While,
 )  # fmt: skip
 from stormgen.lua.queries import spreads
 from stormgen.lua.walk import statements
 from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.library import is_call_of
 from stormgen.optimize.analysis.values import (
-    ANYTHING, BIT, BUILTINS, LIBRARY, NUMBER, STRING, UNKNOWN, union,
+    ANYTHING, BIT, BUILTINS, NUMBER, STRING, UNKNOWN, union,
 )  # fmt: skip
 
 _TEXT = "text"  # the family of all strings whose characters may matter
-_ITERATORS = (LIBRARY["pairs"], LIBRARY["ipairs"])
 
 # Where strings are held: a literal, a variable, a function's results, a table's keys or its values.
 Holder = Hashable
@@ -66,14 +66,16 @@ class _Survey:
 
     def join(self, *holders: Holder | None) -> Holder | None:
         leaders = [self.find(each) for each in holders if each is not None]
-        self.leaders.update(dict.fromkeys(leaders, leaders[0]) if leaders else {})
-        return leaders[0] if leaders else None
+        leader = next(iter(leaders), None)
+        self.leaders.update(dict.fromkeys(leaders, leader))
+        return leader
 
     def expose(self, functions: Iterable[Function]) -> None:
         for function in functions:
             self.join(_TEXT, function, *(param.symbol for param in function.params))
 
     def keys(self, table: int) -> list[Holder]:
+        """What we do not know may be a string, so this and `values` treat it as a library."""
         sites = list(self.heap.sites_of(self.heap.indexed(table)))
         are_free = all(s.computed & STRING and not (s.members or s.is_traversed) for s in sites)
         holders: list[Holder] = [("keys", site) for site in sites]
@@ -82,9 +84,7 @@ class _Survey:
 
     def values(self, table: int) -> list[Holder]:
         sites = self.heap.sites_of(self.heap.indexed(table))
-        return [
-            _TEXT if site.members or table & BIT[UNKNOWN] else ("values", site) for site in sites
-        ]
+        return [_TEXT if site.members else ("values", site) for site in sites]
 
     def give(self, targets: list[Holder | None], values: list[Expr], rest: Holder | None) -> None:
         """`rest` takes the values that are left over."""
@@ -173,10 +173,4 @@ class _Survey:
 
 def _is_plain_iteration(loop: GenericFor) -> bool:
     call = loop.exprs[0]
-    is_iterator = isinstance(call, Call) and call.spread and call.args[0].value in _ITERATORS
-    return (
-        len(loop.exprs) == 1
-        and is_iterator
-        and isinstance(call.args[0], Name)
-        and not spreads(call.args)
-    )
+    return is_call_of(call, "pairs", "ipairs") and call.spread

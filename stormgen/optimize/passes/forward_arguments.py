@@ -5,7 +5,7 @@ Safe where every call of the function gives it just as many arguments as it has 
 
 from collections import Counter
 
-from stormgen.lua.nodes import Call, Expr, Function, GenericFor, NoKey, Return, Table, Vararg
+from stormgen.lua.nodes import Call, Expr, Function, NoKey, Return, Table, Vararg
 from stormgen.lua.queries import arguments, is_long, spreads, symbols_of
 from stormgen.lua.walk import expressions, statements
 from stormgen.optimize.analysis.values import BUILTINS, union
@@ -72,8 +72,8 @@ def _last_values(nodes: list[Expr], count: int) -> list[Expr]:
 
 
 def _always_gets_all(function: Function, facts: Facts) -> bool:
-    steps = {stmt.step for stmt in facts.statements() if isinstance(stmt, GenericFor)}
+    """The step of a generic `for` shows no arguments, and so never counts as giving them all."""
     calls = [call for call in facts.calls.made if function in call.callees]
-    if any(call in steps or call.args[0].value & BUILTINS or spreads(call.args) for call in calls):
+    if any(call.args[0].value & BUILTINS or spreads(call.args) for call in calls):
         return False
     return all(len(arguments(call)) == len(function.params) for call in calls)

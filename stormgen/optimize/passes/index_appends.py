@@ -10,13 +10,14 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import assigned, number_of, spreads, symbols_of
 from stormgen.lua.walk import expressions, statements
-from stormgen.optimize.analysis.values import ANY_INT, LIBRARY, NIL
+from stormgen.optimize.analysis.library import is_call_of
+from stormgen.optimize.analysis.values import ANY_INT, NIL
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.sinking import Sinker
 from stormgen.optimize.rewrite.tree import binary, clone, noted, same
 
 _FARTHEST = 8  # statements between the constructor and the loop
-_LARGEST_SHIFT = 9
+_LARGEST_SHIFT = 9  # from the counter to the key, which is then no longer than `#t+1`
 
 
 def index_appends(facts: Facts) -> Changes:
@@ -27,13 +28,13 @@ def index_appends(facts: Facts) -> Changes:
                 continue
             body, earlier = loop.blocks[0], block[max(position - _FARTHEST, 0) : position]
             for at, stmt in enumerate(body):
-                table, item = _appended(stmt) or (None, None)
-                if not (isinstance(table, Name) and item) or item.value & NIL:
+                if not (found := _appended(stmt)):
                     continue
-                mentions = 2 if isinstance(stmt, Assign) else 1
-                if _is_new(table.symbol, earlier, facts) and _is_alone(
-                    table.symbol, mentions, loop, facts
-                ):
+                table, item = found
+                if not isinstance(table, Name) or item.value & NIL:
+                    continue
+                symbol, mentions = table.symbol, 2 if isinstance(stmt, Assign) else 1
+                if _is_new(symbol, earlier, facts) and _is_alone(symbol, mentions, loop, facts):
                     target = Index([table, _place(loop, start, facts)], stmt.line)
                     body[at], changed = Assign([target], [item], (), stmt.line), True
     return Changes(changed, facts=changed)
@@ -44,25 +45,27 @@ def _first_count(loop: Stmt) -> int | None:
     if isinstance(loop, NumericFor) and len(loop.exprs) == 2:
         start = number_of(loop.exprs[0])
         return start if isinstance(start, int) and abs(start - 1) <= _LARGEST_SHIFT else None
-    if isinstance(loop, GenericFor) and isinstance(call := loop.exprs[0], Call) and call.spread:
-        return 1 if call.args[0].value == LIBRARY["ipairs"] else None
+    if isinstance(loop, GenericFor) and is_call_of(call := loop.exprs[0], "ipairs"):
+        return 1 if call.spread else None
     return None
 
 
 def _appended(stmt: Stmt) -> tuple[Expr, Expr] | None:
     """The list and the item, in `t[#t+1]=v` or `table.insert(t,v)`."""
     match stmt:
-        case Invoke(exprs=[Call(args=[Name() as callee, table, value]) as call]):
-            is_insert = callee.value == LIBRARY["table.insert"] and not spreads(call.args)
+        case Invoke(exprs=[Call(args=[_, table, value]) as call]):
+            is_insert = is_call_of(call, "table.insert") and not spreads([value])
             return (table, value) if is_insert else None
-        case Assign(
-            targets=[Index(args=[table, Binary(op="+", args=[length, one])])], exprs=[value]
-        ):
-            is_length = (
-                isinstance(length, Unary) and length.op == "#" and same(length.args[0], table)
-            )
-            return (table, value) if is_length and number_of(one) == 1 else None
+        case Assign(targets=[Index(args=[table, key])], exprs=[value]):
+            return (table, value) if _is_after_end(key, table) else None
     return None
+
+
+def _is_after_end(key: Expr, table: Expr) -> bool:
+    match key:
+        case Binary(op="+", args=[Unary(op="#", args=[measured]), one]):
+            return same(measured, table) and number_of(one) == 1
+    return False
 
 
 def _is_new(symbol: Symbol, earlier: list[Stmt], facts: Facts) -> bool:
@@ -70,11 +73,8 @@ def _is_new(symbol: Symbol, earlier: list[Stmt], facts: Facts) -> bool:
     sinker = Sinker(facts.effects)
     for stmt in reversed(earlier):
         if sinker.total(stmt) & facts.effects.variable(symbol):
-            return (
-                assigned(stmt) is symbol
-                and isinstance(stmt.exprs[0], Table)
-                and not stmt.exprs[0].args
-            )
+            value = stmt.exprs[0] if assigned(stmt) is symbol else None
+            return isinstance(value, Table) and not value.args
     return False
 
 
@@ -88,9 +88,8 @@ def _is_alone(table: Symbol, mentions: int, loop: Stmt, facts: Facts) -> bool:
     if any(effects.own(call) & effects.variable(table) for call in calls):
         return False
     counter = symbols_of(loop.targets)[0]
-    is_set = counter in facts.variables.shared or any(
-        counter in symbols_of(s.targets) for s in stmts[1:]
-    )
+    written = symbols_of(target for stmt in stmts[1:] for target in stmt.targets)
+    is_set = counter in facts.variables.shared or counter in written
     return not is_set and not any(isinstance(stmt, Goto) for stmt in stmts)
 
 

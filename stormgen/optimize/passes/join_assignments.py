@@ -36,7 +36,7 @@ def _assigns_nil(stmt: Stmt) -> bool:
 
 def _is_host(stmt: Stmt) -> bool:
     """Not a copy of a variable, which is free if the two get one name."""
-    if not isinstance(stmt, Assign) or spreads(stmt.exprs):
+    if not isinstance(stmt, Assign):
         return False
     value = stmt.exprs[0]
     is_copy = assigned(stmt) and isinstance(value, Name) and not isinstance(value.symbol, Builtin)

@@ -7,9 +7,10 @@ Safe where the format is a whole one, and where `n` is surely a number or a stri
 import re
 from collections import Counter
 
-from stormgen.lua.nodes import Binary, Call, Expr
+from stormgen.lua.nodes import Binary, Expr
 from stormgen.lua.queries import spreads, string_of
-from stormgen.optimize.analysis.values import LIBRARY, NUMBER, STRING, only
+from stormgen.optimize.analysis.library import is_call_of
+from stormgen.optimize.analysis.values import NUMBER, STRING, only
 from stormgen.optimize.passes import Changes, Facts
 
 _WHOLE_FORMAT = rb"(?:[^%]|%[-+ #0-9.]*[a-zA-Z%])*"
@@ -20,7 +21,7 @@ def join_texts(facts: Facts) -> Changes:
     nodes = facts.expressions()
     if not any(isinstance(node, Binary) and node.op == ".." for node in nodes):
         return Changes(tree=False)
-    uses = Counter(map(_format_of, nodes))
+    uses = Counter(filter(None, map(_format_of, nodes)))
 
     def joined(node: Expr) -> Expr | None:
         if not (isinstance(node, Binary) and node.op == ".."):
@@ -35,9 +36,8 @@ def join_texts(facts: Facts) -> Changes:
             if pattern is None or text is None or uses[pattern] > _MOST_USES:
                 continue
             text = text.replace(b"%", b"%%")
-            call.args[1] = facts.program.constant(
-                pattern + text if call is left else text + pattern, call.line
-            )
+            both = pattern + text if call is left else text + pattern
+            call.args[1] = facts.program.constant(both, call.line)
             if not is_chain:
                 return call
             node.args[:] = call, right.args[1]
@@ -47,16 +47,12 @@ def join_texts(facts: Facts) -> Changes:
     return Changes(facts.rewrite(joined))
 
 
-def _is_call_of(node: Expr, name: str) -> bool:
-    is_plain = isinstance(node, Call) and not node.method and len(node.args) > 1
-    return is_plain and node.args[0].value == LIBRARY[name] and not node.args[0].args
-
-
 def _format_of(node: Expr) -> bytes | None:
-    pattern = string_of(node.args[1]) if _is_call_of(node, "string.format") else None
+    is_format = is_call_of(node, "string.format") and len(node.args) > 1
+    pattern = string_of(node.args[1]) if is_format else None
     return pattern if pattern and re.fullmatch(_WHOLE_FORMAT, pattern) else None
 
 
 def _without_tostring(node: Expr) -> Expr:
-    is_one = _is_call_of(node, "tostring") and len(node.args) == 2 and not spreads(node.args)
+    is_one = is_call_of(node, "tostring") and len(node.args) == 2 and not spreads(node.args)
     return node.args[1] if is_one and only(node.args[1].value, NUMBER | STRING) else node

@@ -13,10 +13,10 @@ from stormgen.lua.queries import assigned, free_locals, spreads
 from stormgen.lua.walk import expressions, statements
 from stormgen.optimize.emit.pricing import FUNCTION_COST, block_size
 from stormgen.optimize.passes import Changes, Facts
-from stormgen.optimize.rewrite.tree import Census, has_late_read, read
+from stormgen.optimize.rewrite.tree import Census, read
 from stormgen.optimize.rewrite.twins import merged
 
-_MOST_FUNCTIONS = 60
+_MOST_FUNCTIONS = 60  # since every pair of them is tried
 _LARGEST = 600  # nodes
 _DOUBT = 25  # characters
 
@@ -46,7 +46,7 @@ def merge_functions(facts: Facts) -> Changes:
     held: set[Function] = set()  # those whose calls have been copied into a merged one
     for saved, first, second, both, has_flag in sorted(options, key=lambda each: -each[0]):
         one, other = first.function, second.function
-        if saved < -_DOUBT or not done.isdisjoint({one, other}):
+        if not done.isdisjoint({one, other}):
             continue
         reached = _reached(one, callees) | _reached(other, callees)
         if not reached.isdisjoint({one, other, *done}) or not held.isdisjoint({one, other}):
@@ -76,10 +76,10 @@ def _named_functions(facts: Facts) -> list[_Named]:
             calls[node.args[0].symbol].append(node)
     census, found = Census(facts.functions), []
     for function in facts.functions:
-        if function not in makers or function in facts.calls.recursive:
+        if function not in makers:
             continue
         symbol, maker = makers[function]
-        if symbol.local or symbol in facts.variables.unset or len(census.writes[symbol]) > 1:
+        if symbol in facts.variables.unset or len(census.writes[symbol]) > 1:
             continue
         if census.reads[symbol] != len(calls[symbol]) or not _is_plain(function):
             continue
@@ -91,7 +91,7 @@ def _named_functions(facts: Facts) -> list[_Named]:
 
 def _is_plain(function: Function) -> bool:
     nodes = expressions(function.body)
-    if function.vararg or not function.body or len(nodes) > _LARGEST or has_late_read(nodes):
+    if function.vararg or not function.body or len(nodes) > _LARGEST:
         return False
     kinds = {type(each) for each in (*nodes, *statements(function.body))}
     return kinds.isdisjoint((Function, Local, LocalFunction, Label)) and not free_locals(function)

@@ -10,7 +10,7 @@ from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import clone, noted
 
 _MOST_ITEMS = 40  # each takes one of Lua's registers
-_DOUBT = 60  # characters: the list itself may then go
+_DOUBT = 60  # characters: the list itself may then go. This also limits the items
 
 
 def open_lists(facts: Facts) -> Changes:
@@ -40,12 +40,13 @@ def _unpacked(call: Expr, lengths: Lengths, facts: Facts) -> list[Expr] | None:
     if not (is_call_of(call, "table.unpack") and call.spread and len(call.args) == 2):
         return None
     table = call.args[1]
-    items = items_of(table)
-    length = lengths.of(table) if isinstance(table, Name) else len(items or ())
-    if not length or length > _MOST_ITEMS:
+    if items := items_of(table):
+        return items if len(items) <= _MOST_ITEMS else None
+    length = lengths.of(table) if isinstance(table, Name) else None
+    if not length:
         return None
     gain = len("u(t),") - length * len("t[1],")
-    if items or not facts.wants("unpack", call, gain, _DOUBT):
-        return items
+    if not facts.wants("unpack", call, gain, _DOUBT):
+        return None
     keys = [facts.program.constant(key + 1, call.line) for key in range(length)]
     return [noted(Index([clone(table), key], call.line), call.value) for key in keys]

@@ -56,9 +56,8 @@ def _pool_literals(pool: Pool, facts: Facts) -> None:
     savings: defaultdict[str, dict[Const, int]] = defaultdict(dict)
     for node, span in layout.spans.items():
         found = [(node, _saving(node, span, layout))] if isinstance(node, Const) else []
-        if isinstance(node, (Index, Table)) and not is_global(
-            node
-        ):  # `t.name` as `t[n]`, and `name=` as `[n]=`
+        if isinstance(node, (Index, Table)) and not is_global(node):
+            # `t.name` as `t[n]`, and `name=` as `[n]=`
             keys, brackets = (node.args[1:], 2) if isinstance(node, Index) else (node.args[::2], 3)
             found = [
                 (key, len(field) - brackets)

@@ -4,7 +4,7 @@
 import re
 from collections import defaultdict
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, islice
 
 from stormgen.lua.literals import literal
 from stormgen.lua.nodes import Call, Expr, Index, Name, Symbol
@@ -17,28 +17,17 @@ from stormgen.optimize.rewrite.pooling import Pool
 from stormgen.optimize.rewrite.tree import binary, noted
 
 _SHORTEST, _LONGEST = 6, 120  # characters of a part, and of a string that is looked at
-_MOST_STRINGS = 400
+_MOST_PARTS = 200  # that are priced
 _WORDS = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|.", re.DOTALL)
 
 
 def pool_string_parts(facts: Facts) -> Changes:
     nodes = facts.expressions()
-    strings = {n: text for n in nodes if _SHORTEST <= len(text := string_of(n) or b"") <= _LONGEST}
-    for node in nodes:
-        if isinstance(node, Call) and node.method:
-            strings.pop(node.args[0].args[1], None)
-        elif is_global(node):
-            strings.pop(node.args[1], None)
-    holders: defaultdict[bytes, list[Expr]] = defaultdict(list)
-    for node, text in list(strings.items())[:_MOST_STRINGS]:
-        for part in _parts(text):
-            holders[part].append(node)
-    shared = {
-        p: found for p, found in holders.items() if (len(found) - 1) * len(p) > 3 * len(found) + 4
-    }
+    strings = _strings(nodes)
+    shared = _shared_parts(strings)
     if not shared:
         return Changes(tree=False)
-    layout, pool = Layout(facts.program.chunk), None
+    layout, pool = Layout(facts.program.chunk), Pool(facts)
     fields = {node.args[1] for node in nodes if isinstance(node, Index)}
 
     def saving(node: Expr, part: bytes) -> int:
@@ -48,29 +37,51 @@ def pool_string_parts(facts: Facts) -> Changes:
             return layout.saving(layout.spans[node], joined) - lost
         other = Layout()
         other.expression(joined)
-        return len(strings[node]) - len("".join(other.tokens)) - (1 if node in fields else 2)
+        lost = len("[]") - len(".") * (node in fields)  # it was a key, written as a name
+        return len(strings[node]) - len("".join(other.tokens)) - lost
 
     savings = {part: {node: saving(node, part) for node in found} for part, found in shared.items()}
-    replacements: dict[Expr, Expr] = {}
+
+    def users(part: bytes) -> list[Expr]:
+        return [n for n, saved in savings[part].items() if saved > 0 and n not in pool.replacements]
 
     def gain(part: bytes) -> int:
-        saved = [
-            each for node, each in savings[part].items() if each > 0 and node not in replacements
-        ]
-        return sum(saved) - len("n=") - len(literal(part))
+        return sum(savings[part][node] for node in users(part)) - len("n=") - len(literal(part))
 
-    while savings and gain(part := max(savings, key=gain)) > 0:
-        pool = pool or Pool(facts)
-        users = [
-            node for node, each in savings[part].items() if each > 0 and node not in replacements
-        ]
-        if pool.pays(gain(part), len(users)):
-            symbol = pool.define(facts.program.constant(part, users[0].line))
-            replacements |= {n: _joined(strings[n], part, symbol, n.line, facts) for n in users}
-        del savings[part]
-    if pool:
-        pool.replacements = replacements
-    return Changes(bool(pool and pool.apply()))
+    while True:
+        part = max(savings, key=gain)
+        found = users(part)
+        if not pool.pays(gain(part), len(found)):
+            return Changes(pool.apply())
+        symbol = pool.define(facts.program.constant(part, found[0].line))
+        pool.replacements |= {n: _joined(strings[n], part, symbol, n.line, facts) for n in found}
+
+
+def _strings(nodes: list[Expr]) -> dict[Expr, bytes]:
+    """The literals in whose place an expression can stand."""
+    strings = {n: text for n in nodes if (text := string_of(n)) and len(text) <= _LONGEST}
+    for node in nodes:
+        if isinstance(node, Call) and node.method:
+            strings.pop(node.args[0].args[1], None)
+        elif is_global(node):
+            strings.pop(node.args[1], None)
+    return strings
+
+
+def _shared_parts(strings: dict[Expr, bytes]) -> dict[bytes, tuple[Expr, ...]]:
+    """For each set of strings, the longest part that just those have, if it may be worth a name."""
+    holders: defaultdict[bytes, list[Expr]] = defaultdict(list)
+    for node, text in strings.items():
+        for part in _parts(text):
+            holders[part].append(node)
+    gains = {
+        part: len(found) * (len(part) - len("n..")) - len(part) - len('n=""')
+        for part, found in holders.items()
+    }
+    longest: dict[tuple[Expr, ...], bytes] = {}
+    for part in sorted((each for each in gains if gains[each] > 0), key=lambda each: -gains[each]):
+        longest.setdefault(tuple(holders[part]), part)
+    return {part: found for found, part in islice(longest.items(), _MOST_PARTS)}
 
 
 def _parts(text: bytes) -> dict[bytes, None]:

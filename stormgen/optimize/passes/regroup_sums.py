@@ -4,14 +4,14 @@ Safe for integers, which wrap around alike in any order. Other numbers must be s
 so few binary places, that no step is rounded. Their sum keeps a constant, and so is never -0.0.
 """
 
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from stormgen.lua.nodes import Binary, Expr, Unary
 from stormgen.lua.queries import EXACT_INTEGERS, is_small, number_of
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.analysis.ranges import Ranges
-from stormgen.optimize.analysis.values import ANY_INT, ANY_NUMBER, INT, NUMBER, only
+from stormgen.optimize.analysis.values import ANY_NUMBER, INT, NUMBER, only
 from stormgen.optimize.emit.pricing import size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import binary, has_late_read, noted
@@ -40,13 +40,13 @@ def regroup_sums(facts: Facts) -> Changes:
         total = sum(numbers)
         if not numbers or not others or not (is_integer or (total and len(numbers) > 1)):
             return None
-        if not all(only(each.value, INT if is_integer else NUMBER) for _, each in terms):
+        if not all(only(each.value, NUMBER) for _, each in terms):
             return None
         if max(abs(total), *(abs(factor) for factor, _ in terms)) >= EXACT_INTEGERS:
             return None
         if has_late_read(subexpressions([node])):
             return None
-        new = noted(_sum(others, total, is_integer, facts), node.value)
+        new = noted(_sum(others, total, facts), node.value)
         if size(new) >= size(node):
             return None
         return new if is_integer or _is_exact(terms, ranges()) else None
@@ -80,24 +80,20 @@ def _is_exact(terms: list[_Term], ranges: Ranges) -> bool:
     return sum(each.size for each in found) < EXACT_INTEGERS >> max(each.places for each in found)
 
 
-def _sum(terms: list[_Term], total: float, is_integer: bool, facts: Facts) -> Expr:
+def _sum(terms: list[_Term], total: float, facts: Facts) -> Expr:
     """The terms in their order, with the constant last; or first, if that saves a minus sign."""
-    line, value = terms[0].node.line, ANY_INT if is_integer else ANY_NUMBER
+    numeral = partial(facts.program.constant, line=terms[0].node.line)
 
     def scaled(node: Expr, factor: int) -> Expr:
-        if factor == 1:
-            return node
-        return binary("*", node, facts.program.constant(factor, line), value)
+        return node if factor == 1 else binary("*", node, numeral(factor), ANY_NUMBER)
 
     result: Expr
     if terms[0].factor < 0 and total:
-        result, total = facts.program.constant(total, line), 0
+        result, total = numeral(total), 0
     else:
         result, terms = scaled(terms[0].node, terms[0].factor), terms[1:]
     for factor, node in terms:
-        result = binary("-" if factor < 0 else "+", result, scaled(node, abs(factor)), value)
+        result = binary("-" if factor < 0 else "+", result, scaled(node, abs(factor)), ANY_NUMBER)
     if total:
-        result = binary(
-            "-" if total < 0 else "+", result, facts.program.constant(abs(total), line), value
-        )
+        result = binary("-" if total < 0 else "+", result, numeral(abs(total)), ANY_NUMBER)
     return result

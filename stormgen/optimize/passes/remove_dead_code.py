@@ -124,15 +124,11 @@ class _Marking:
 
     def _is_idle(self, table: Table, key: Expr, field: Expr) -> bool:
         """Whether it is a `name = nil` that takes nothing away."""
-        if (
-            field.value != NIL
-            or string_of(key) is None
-            or self.facts.heap.shows_layout(table.value)
-        ):
+        if field.value != NIL or string_of(key) is None:
             return False
-        return not any(
-            each is not key and each.value & key.value == key.value for each in table.args[::2]
-        )
+        others = [each.value for each in table.args[::2] if each is not key]
+        may_repeat = any(value & key.value == key.value for value in others)
+        return not may_repeat and not self.facts.heap.shows_layout(table.value)
 
     def sweep(self, block: Block) -> None:
         kept: Block = []

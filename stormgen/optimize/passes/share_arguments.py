@@ -4,13 +4,15 @@ constants, or as the results of a function if they are variables. Always safe.""
 from collections import defaultdict
 
 from stormgen.lua.nodes import Call, Const, Expr, Function, Name, NoKey, Return, Symbol, Table
-from stormgen.optimize.analysis.values import FUNCTION, LIBRARY, NIL, TABLE
+from stormgen.optimize.analysis.library import is_call_of
+from stormgen.optimize.analysis.values import FUNCTION, NIL, TABLE
 from stormgen.optimize.emit.pricing import FUNCTION_COST, size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import assign, call_of, head, noted, read
 
 _FEWEST, _MOST = 3, 12  # arguments
 _UNPACK = "table.unpack"
+_DOUBT = 15  # characters
 _HOPELESS = -8  # a gain too low to be worth a search's time
 
 
@@ -25,7 +27,7 @@ def share_arguments(facts: Facts) -> Changes:
             tail.append(head(node))
             if len(tail) >= _FEWEST:
                 alike[tuple(tail)].append(call)
-    has_unpack = any(call.args[0].value == LIBRARY[_UNPACK] for call in calls)
+    has_unpack = any(is_call_of(call, _UNPACK) for call in calls)
     groups = [(len(key), found) for key, found in alike.items() if len(found) > 1]
     done: set[Call] = set()
     for count, found in sorted(groups, key=lambda each: -_gain(each[1], each[0], facts)):
@@ -35,7 +37,7 @@ def share_arguments(facts: Facts) -> Changes:
             continue
         is_list = _is_list(left[0].args[-count:], facts)
         gain -= len(f"n={_UNPACK} ") * (is_list and not has_unpack)
-        if facts.wants(f"tuple {count}", left[0], gain, 15):
+        if facts.wants(f"tuple {count}", left[0], gain, _DOUBT):
             _share(left, count, facts)
             done.update(left)
             has_unpack |= is_list
@@ -49,12 +51,9 @@ def _is_list(values: list[Expr], facts: Facts) -> bool:
 def _gain(calls: list[Call], count: int, facts: Facts) -> int:
     values = calls[0].args[-count:]
     length = sum(map(size, values)) + count - 1
-    use, definition = (
-        ("u(t)", len("t={}"))
-        if _is_list(values, facts)
-        else ("f()", FUNCTION_COST + len("return  "))
-    )
-    return len(calls) * (length - len(use)) - length - definition
+    if _is_list(values, facts):
+        return len(calls) * (length - len("u(t)")) - length - len("t={}")
+    return len(calls) * (length - len("f()")) - length - FUNCTION_COST - len("return  ")
 
 
 def _share(calls: list[Call], count: int, facts: Facts) -> None:

@@ -129,9 +129,8 @@ class _Sharer:
                 taken, anchor = found, stmt
             if len(found) == len(nodes):
                 break
-        if len(taken) < 2 or not self.wants(
-            "share", value, self.gain(taken) - len(" end") * self.breaks_chain(anchor), _DOUBT
-        ):
+        cost = len(" end") * self.breaks_chain(anchor)
+        if len(taken) < 2 or not self.wants("share", value, self.gain(taken) - cost, _DOUBT):
             taken = []
         for node in nodes:
             if node not in taken:

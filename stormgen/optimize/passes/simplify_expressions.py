@@ -20,7 +20,6 @@ from stormgen.optimize.rewrite.conditions import choice, negated
 from stormgen.optimize.rewrite.tree import binary, logic, logical_not, noted
 
 _OPPOSITE = {"+": "-", "-": "+"}
-_NUMERIC = frozenset(("+", "-", "*", "/", "//", "%", "^"))
 _LARGEST = 100  # nodes, of a condition that is priced in another form
 
 
@@ -88,11 +87,11 @@ class Simplifier:
 
     def plain_operands(self, node: Binary) -> None:
         """`(x-0)^2` is `x^2` even if `x` may be nil, since the outer operator then fails too."""
-        for position, operand in enumerate(node.args if node.op in _NUMERIC else ()):
-            if not (isinstance(operand, Binary) and operand.op in _NUMERIC):
+        for position, operand in enumerate(node.args):
+            if not isinstance(operand, Binary):
                 continue
             subject, constant = operand.args
-            if number_of(constant) is None or not only(subject.value, NUMBER | FALSY):
+            if not only(subject.value, NUMBER | FALSY):
                 continue
             if position or not self.facts.effects.changes(self.facts.effects.of(node.args[1])):
                 as_number = noted(Expr([]), subject.value & ~FALSY)

@@ -6,7 +6,8 @@ Safe where `t` is a variable that cannot be a string, and is not assigned before
 
 from stormgen.lua.nodes import Assign, Block, Call, Expr, Index, Name
 from stormgen.lua.queries import assigned, number_of
-from stormgen.optimize.analysis.values import LIBRARY, NIL, TABLE, only
+from stormgen.optimize.analysis.library import is_call_of
+from stormgen.optimize.analysis.values import NIL, TABLE, only
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.tree import call_of, same
 
@@ -23,7 +24,7 @@ def unpack_items(facts: Facts) -> Changes:
         return Changes(tree=False)
     gain = sum(len(",t[1]") * len(row) - len(",u(t,1,3)") for row in tails.values())
     gain += sum(len("t[1]") * len(run) - len("u(t,1,3)") for _, run in runs)
-    if not any(call.args[0].value == LIBRARY[_UNPACK] for call in calls):
+    if not any(is_call_of(call, _UNPACK) for call in calls):
         gain -= len(_UNPACK) - 1 if len(tails) + len(runs) == 1 else len(f"u={_UNPACK} ")
     if not facts.wants("unpack items", facts.program.chunk, gain, _DOUBT):
         return Changes(tree=False)

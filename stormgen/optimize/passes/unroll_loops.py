@@ -43,7 +43,7 @@ def _unrolled(loop: Stmt, facts: Facts) -> Block | None:
     gain = block_size([loop]) - length
     if length > _LARGEST or not facts.wants("unroll", loop, gain, _DOUBT):
         return None
-    result: Block = [assign(Symbol(""), each) for each in items or ()]
+    result: Block = [assign(Symbol(""), each) for each in items] if items else []
     start, _, step = (*map(number_of, loop.exprs), 1)[:3] if items is None else (1, 0, 1)
     assert isinstance(start, int) and isinstance(step, int)
     inner = [each for stmt in statements(body) if isinstance(stmt, Loop) for each in stmt.targets]

@@ -131,26 +131,21 @@ def without_returns(body: Block, results: list[Name], facts: Facts) -> Block:
 
 def _can_break(loop: Stmt, rest: Block) -> bool:
     """Whether `break` can stand for the returns in a search, with the usual result set first."""
-    inner = [
-        each
-        for stmt in statements(loop.blocks[0])
-        if isinstance(stmt, Loop)
-        for each in stmt.blocks
-    ]
-    if any(isinstance(stmt, Return) for block in inner for stmt in statements(block)):
+    inner: Block = [stmt for stmt in statements(loop.blocks[0]) if isinstance(stmt, Loop)]
+    if not _has_return([loop]) or _has_return(inner):
         return False
-    is_constant = all(
-        isinstance(s, Return) and all(isinstance(n, Const) for n in s.exprs) for s in rest
-    )
-    return is_constant and any(isinstance(stmt, Return) for stmt in statements([loop]))
+    are_returns = all(isinstance(stmt, Return) for stmt in rest)
+    return are_returns and all(isinstance(node, Const) for node in expressions(rest))
+
+
+def _has_return(block: Block) -> bool:
+    return any(isinstance(stmt, Return) for stmt in statements(block))
 
 
 def _break_at_returns(block: Block, deliver: Callable[[list[Expr], int], Block]) -> None:
     for position, stmt in reversed(list(enumerate(block))):
         if isinstance(stmt, Return):
-            block[position : position + 1] = [
-                *deliver(stmt.exprs, stmt.line),
-                Break(line=stmt.line),
-            ]
+            leave = Break(line=stmt.line)
+            block[position : position + 1] = [*deliver(stmt.exprs, stmt.line), leave]
         for inner in stmt.blocks:
             _break_at_returns(inner, deliver)

@@ -9,6 +9,8 @@ from stormgen.optimize.analysis.values import NIL
 from stormgen.optimize.emit.naming import Naming, spare_letters
 from stormgen.optimize.rewrite.tree import assign
 
+_MOST_BORROWED = 20  # names past `Program.room`, where each one is a local and Lua limits those
+
 
 class Pool:
     def __init__(self, facts: Facts) -> None:
@@ -26,15 +28,18 @@ class Pool:
     def pays(self, gain: int, uses: int) -> bool:
         """Whether `gain` is more than a new name costs: the letter of the variable that needs its
         own least, or a second letter at each use."""
-        if gain <= 0:
+        if gain <= 0 or self._facts.program.room <= -_MOST_BORROWED:
             return False
         letter = [0] if self._given < self._spare else self._rents[self._given : self._given + 1]
         rent = min([*letter, uses + 1])
-        self._given += gain > rent and rent in letter
-        return gain > rent
+        if gain <= rent:
+            return False
+        self._given += rent in letter
+        return True
 
     def define(self, value: Expr) -> Symbol:
         symbol = Symbol("")
+        self._facts.program.room -= 1
         if value.value != NIL:
             self._definitions.append(assign(symbol, value))
         return symbol

@@ -16,6 +16,7 @@ from stormgen.optimize.rewrite.tree import head
 MOST_PIECES = 300  # expressions or statements that are looked at for one shape
 _TRIES = 3  # ways to narrow a group that are priced at each step
 _DOUBT = 14  # characters
+_HOPELESS = -6  # a gain too low to be worth a search's time
 _MOST_PASSED = 40  # arguments and results of one helper
 
 Root = TypeVar("Root")  # where a piece stands
@@ -133,7 +134,7 @@ def choose(groups: list[Group[Root]], least_gain: int, facts: Facts) -> list[Hel
     heapify(queue)
     used: set[Expr | Stmt] = set()
     chosen = []
-    while queue and -queue[0][0] > max(least_gain - _DOUBT, -6):
+    while queue and -queue[0][0] > max(least_gain - _DOUBT, _HOPELESS):
         expected, number = heappop(queue)
         free = [piece for piece in groups[number].pieces if used.isdisjoint(piece.parts)]
         if len(free) < 2:
@@ -142,9 +143,8 @@ def choose(groups: list[Group[Root]], least_gain: int, facts: Facts) -> list[Hel
         if helper.gain >= -expected:
             first = helper.pieces[0].parts
             gain = helper.gain - least_gain + 1
-            if not facts.wants(
-                f"extract {len(first)} {len(helper.variables)}", first[0], gain, _DOUBT
-            ):
+            kind = f"extract {len(first)} {len(helper.variables)}"
+            if not facts.wants(kind, first[0], gain, _DOUBT):
                 continue
             chosen.append(helper)
             used.update(part for piece in helper.pieces for part in piece.parts)

@@ -171,12 +171,8 @@ class Census:
 
     def alias_cost(self, value: Expr, copies: int) -> int:
         """What naming the library's functions in the value costs, if its copies alone use them."""
-        own = Counter(
-            each for each in symbols_of(subexpressions([value])) if isinstance(each, Builtin)
-        )
-        return len("n= ") * sum(
-            self.reads[each] == copies == copies * uses for each, uses in own.items()
-        )
+        builtins = {s for s in symbols_of(subexpressions([value])) if isinstance(s, Builtin)}
+        return len("n= ") * sum(self.reads[each] == copies for each in builtins)
 
     def count_copies(self, value: Expr, copies: int) -> None:
         if copies:

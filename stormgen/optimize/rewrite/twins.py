@@ -14,6 +14,7 @@ from stormgen.optimize.rewrite.conditions import choice
 from stormgen.optimize.rewrite.expansion import copy_of
 from stormgen.optimize.rewrite.tree import head, merge_note, noted, same
 
+_FLAG = ANY_INT | NIL  # it is 1, or not given
 _BRANCH_COST = len("if n then else end ")
 
 
@@ -35,9 +36,8 @@ class _Merger:
     def __init__(self, first: Function, second: Function, outer: set[Symbol], facts: Facts) -> None:
         self.facts, self.flag = facts, Symbol("", local=True)
         self.names = [node for node in expressions(second.body) if isinstance(node, Name)]
-        self.unpaired = {
-            each for each in symbols_of(expressions(first.body) + self.names) if not each.local
-        } - outer  # temporaries
+        symbols = symbols_of(expressions(first.body) + self.names)
+        self.unpaired = {each for each in symbols if not each.local} - outer  # temporaries
         for one, other in zip(first.params, second.params, strict=False):
             self.rename(other.symbol, one.symbol)
 
@@ -47,7 +47,7 @@ class _Merger:
                 name.symbol = new
 
     def test(self, at: Expr | Stmt) -> Name:
-        return noted(Name(self.flag, at.line), ANY_INT | NIL)
+        return noted(Name(self.flag, at.line), _FLAG)
 
     def block(self, first: Block, second: Block) -> Block:
         """Statements are merged from both ends, and what is left between goes in an `if`."""
@@ -104,9 +104,8 @@ class _Merger:
                 if self.flag not in symbols_of(subexpressions(args)):
                     return both
                 options.append(both)
-        if not (
-            is_fixed or any(isinstance(each, NoKey) or spreads([each]) for each in (first, second))
-        ):
+        are_values = not any(isinstance(each, NoKey) or spreads([each]) for each in (first, second))
+        if are_values and not is_fixed:
             options += filter(None, [choice(self.facts, self.test(first), second, first)])
         return min(options, key=size, default=None)
 

@@ -210,6 +210,10 @@ x = b(1) and 1 or 2 y = n(1) if x < y then z = x else z = y end log(z)
 -- a test that a branch changes is kept in a variable
 c = b(1) for i = 1, 2 do if c then c = false y = 3 else c = true y = 4 end log(y) end
 --> c = b(1) for i = 1, 2 do v = c c = not v y = v and 3 or 4 log(y) end
+
+-- a longer form, if a search asks (overruled)
+x = b(1) and n(1) y = 0 z = 0 if x then y = x z = 1 end log(y + z)
+--> x = b(1) and n(1) y = 0 z = 0 y = x or y z = x and 1 or z log(y + z)
 """
 
 MUST_NOT_FIRE = """

@@ -45,6 +45,12 @@ if b(2) then log(2) elseif b(1) then log(1) x = 1 else x = 0 end log(x)
 
 -- no `else`
 if b(1) then x = 1 end log(x) if b(2) then else y = 1 end log(y)
+
+-- the opposite test costs as much
+x = n(1) if x < 1 and x > 0 then y = z else log(1) y = 1 end log(y)
+
+-- a branch that sets a field
+t = {} if b(1) then log(1) t.a = 1 else t.a = 0 end log(t.a)
 """
 
 ROWS = table(drop_else, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -208,6 +208,9 @@ function f(...) `6: y@ = (... + 100) / 200 + @` end f(1)
 -- two copies of a light shape
 t = {} y = t.the_first_of_three_fields.the_second_of_three_fields.the_third
 z = t.the_first_of_three_fields.the_second_of_three_fields.the_third
+
+-- too little for a search to ask about (overruled)
+x = n(1) `5: log(x + @)`
 """
 
 ROWS = table(extract_formulas, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -93,6 +93,14 @@ log(onDraw * onDraw) log(onDraw + 250) end
 local x1, x2, x3, x4 `4: x@ = n(@) * 100 + 7 log(x@ * x@) log(x@ + 250)` log(x1 + x2 + x3 + x4)
 --> function v(v2) v3 = n(v2) * 100 + 7 log(v3 * v3) log(v3 + 250) return v3 end function onTick()
     local x1, x2, x3, x4 x1 = v(1) x2 = v(2) x3 = v(3) x4 = v(4) log(x1 + x2 + x3 + x4) end
+
+-- a helper that has lost some of its uses waits for its turn
+t = {} `2: t[100] = {40000} t.alpha = 2000000 t.alpha = 2000000 do end`
+    `3: t[100] = {40000} t[100] = {40000} do end` t[100] = {40000} t[100] = {40000} t.alpha =
+    2000000 `2: t.alpha = 2000000 log(-math.sin(3000)) do end`
+--> function v() t.alpha = 2000000 end function v2() do end t[100] = {40000} t[100] = {40000} end
+    function onTick() t = {} t[100] = {40000} v() v() do end t[100] = {40000} v() v() `4: v2()` v()
+    v() log(-math.sin(3000)) do end v() log(-math.sin(3000)) do end end
 """
 
 MUST_NOT_FIRE = """

@@ -54,6 +54,15 @@ function f(x, y, z) log(math.max(x, y, z)) end for i in f, 1, 2 do end
 
 -- a key and its value at the end of a constructor
 function f(x, k, v) return {x, [k] = v} end log(f(1, 5, n(1))[5])
+
+-- the bounds of a loop
+function f(x, y, z) for i = x, y, z do log(i) end end f(1, 5, 2)
+
+-- parameters that are never read
+function f(x, y, z) log(1) end f(1, 2, 3)
+
+-- an iterator
+function f(x, y, z) log(math.max(0, #{x, y, z})) end for i in f, 1, 2 do log(i) end f(1, 2, 3)
 """
 
 ROWS = table(forward_arguments, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -47,6 +47,31 @@ function f() return 1, 2 end t = {} x, t.y = f() log(math.max(x)) log(t.y)
 
 -- a value before the call
 function f() return 1, 2 end z, x = 5, f() log(math.max(z, x))
+
+-- a declaration
+function f() return n(1), 2 end local x, y = f() log(math.max(x, y))
+
+-- dots
+function f(...) x, y = ... log(math.max(x, y)) end f(n(1), 2)
+
+-- one result, which is for `inline_values`
+x = n(1) log(math.abs(x))
+
+-- a field among the targets
+function f() return 1, 2 end function g(u, w) log(w) end t = {} x, t.a, y = f() g(x, y) log(t.a)
+
+-- an assignment before a return
+function f() return n(1), 2 end function g() x, y = f() u, w = x, y return u - w end log(g())
+
+-- another variable follows the first
+function f() return n(1), 2 end z = n(2) x, y = f() log(math.max(x, z)) log(y)
+
+-- the game reads one
+function f() return function() log(1) end, 2 end function g(u, w) log(w) end onDraw, y = f()
+    g(onDraw, y)
+
+-- keys and values of a constructor
+function f() return n(1), 2, 3 end x, y, z = f() t = {a = x, [y] = z} log(t[2])
 """
 
 ROWS = table(forward_results, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

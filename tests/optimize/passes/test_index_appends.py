@@ -85,6 +85,15 @@ function f() return 1, 2 end t = {} for i = 1, 3 do table.insert(t, f()) end u =
 
 -- a field
 u = {} u.t = {} for i = 1, 3 do table.insert(u.t, i) end log(#u.t)
+
+-- an inserted item that reads the list
+t = {} for i = 1, 3 do table.insert(t, i) u = t u[5] = 1 end log(#t)
+
+-- an inserted item, and one more mention
+t = {} for i = 1, 3 do table.insert(t, i) table.remove(t) end log(#t)
+
+-- a list from another variable
+u = {1} t = u for i = 1, 3 do t[#t + 1] = i end log(#t)
 """
 
 ROWS = table(index_appends, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

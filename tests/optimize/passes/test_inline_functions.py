@@ -285,6 +285,17 @@ function f(x) y = x end f(1) log(y) f(2) log(y)
 -- a search, whose returns become breaks
 function f() for i = 1, 3 do if b(i) then return i end end return 0 end log(f())
 --> function f() end v = 0 for i = 1, 3 do if b(i) then v = i break end end log(v)
+
+-- a search with another loop in it
+function f() for i = 1, 3 do for j = 1, 2 do log(j) end if b(i) then return i end end return 0 end
+    log(f())
+--> function f() end v = 0 for i = 1, 3 do for j = 1, 2 do log(j) end if b(i) then v = i break end
+    end log(v)
+
+-- a search that is followed by more than a return
+function f() for i = 1, 3 do if b(i) then return i end end do return 5 end return 0 end log(f())
+--> function f() end do for i = 1, 3 do if b(i) then v = i goto done end end do v = 5 goto done end
+    v = 0 ::done:: end log(v)
 """
 
 MUST_NOT_FIRE = """

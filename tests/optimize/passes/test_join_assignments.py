@@ -45,6 +45,14 @@ function f(a) log(a) end function onTick() v = b(1) and log(1) f(2) end
 -- a statement takes only so many
 x = 1 `41: y@ = nil` log(x) `41: log(y@)`
 --> x`39: , y@` = 1 y41, y40 = nil log(x) `41: log(y@)`
+
+-- a copy into a field
+t = {} y = n(1) log(y) t.a = y x = nil log(x) log(t.a)
+--> t = {} y = n(1) log(y) t.a, x = y log(x) log(t.a)
+
+-- two spare values keep their order
+log(1) d = n(1) + 1 e = n(2) + 1
+--> log(1) d = n(1) + 1, n(2) + 1
 """
 
 MUST_NOT_FIRE = """
@@ -99,6 +107,18 @@ function f(a) log(a) end function onTick() v = b(1) and log(1) f("a") end
 
 -- a key that is read late
 local a = 1 local function f() a = 2 return 7 end local t = {} t[a] = f() a = nil log(t[2]) log(a)
+
+-- a call that gives nil
+function f() log(1) return nil end y = n(1) x = f() log(x) log(y)
+
+-- a declaration before a nil
+local y = n(1) x = nil log(x) log(y)
+
+-- a store after a spare value
+d = b(1) and log(1) math.unit = 1
+
+-- a call with very many arguments
+function f() log(1) end log(2) d = b(1) and log(3) f(`40: @,` 0)
 """
 
 ROWS = table(join_assignments, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

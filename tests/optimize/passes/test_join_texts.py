@@ -17,6 +17,14 @@ log("a" .. string.format("%.0f", n(1)) .. "b" .. n(2))
 -- tostring
 log(tostring(n(1)) .. " " .. tostring(n(2)))
 --> log(n(1) .. " " .. n(2))
+
+-- several texts in a chain
+log(string.format("%f", n(1)) .. "a" .. "b")
+--> log(string.format("%fab", n(1)))
+
+-- `tostring` of a string
+log(tostring(b(1) and "x" or "y") .. "a")
+--> log((b(1) and "x" or "y") .. "a")
 """
 
 MUST_NOT_FIRE = """
@@ -43,6 +51,15 @@ log(tostring(n(1)) + 1) log("1" + string.format("%.0f", n(1))) log("a" .. n(1))
 
 -- the function comes from a call
 function f() log(1) return tostring end log("a" .. f()(n(1)))
+
+-- a sum after the text
+log("1" .. string.format("%d", 2) + 1)
+
+-- no format
+log(string.format() .. "a")
+
+-- `tostring` with more arguments
+function f() return 1, 2 end log(tostring(1, n(2)) .. "a") log(tostring(f()) .. "a")
 """
 
 ROWS = table(join_texts, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -17,6 +17,10 @@ t = b(1) and {1, 2} or {3, n(1)} t.x = 1 log(#t)
 -- a list in a variable, if a search asks (overruled)
 function f(t) return table.unpack(t) end log(math.max(f{1, n(1)}))
 --> function f(t) return t[1], t[2] end log(math.max(f{1, n(1)}))
+
+-- a list that is written there, whatever a search asks (overruled)
+log(math.max(table.unpack{1, n(1)}))
+--> log(math.max(1, n(1)))
 """
 
 MUST_NOT_FIRE = """
@@ -62,6 +66,27 @@ function f(t) return #t + n(1), 3 end t = {1} t[2] = 1 log(math.max(f(t))) log(m
 
 -- a method, whose list is the receiver
 t = {5, u = table.unpack} log(math.max(t:u{1, 2}))
+
+-- another operator
+t = {1, n(1)} log(not t) log(#{n(1), a = 1})
+
+-- the head of a loop
+for k in table.unpack{next, {5}} do log(k) end
+
+-- a constructor, and a return of nothing
+log(#{table.unpack{1, 2}}) return
+
+-- a list in no variable (overruled)
+log(math.max(table.unpack(b(1) and {1, 2} or {3, 4})))
+
+-- a list in a variable, of no known length (overruled)
+t = b(1) and {1} or {1, 2} log(math.max(table.unpack(t)))
+
+-- a very long list in a variable (overruled)
+t = {`41: @,`} log(math.max(table.unpack(t)))
+
+-- it may be a string
+t = b(1) and "abc" or {1} log(#t)
 """
 
 ROWS = table(open_lists, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -13,6 +13,10 @@ log(x) log(y) x = n(1) y = 0
 -- before `for`, with a whole run
 log(1) x = 0 y = n(1) * 2 for i = 1, 2 do log(x + y) end
 --> x = 0 y = n(1) * 2 log(1) for i = 1, 2 do log(x + y) end
+
+-- past a local that it does not mention
+local x = n(1) y = 1
+--> y = 1 local x = n(1)
 """
 
 MUST_NOT_FIRE = """
@@ -43,6 +47,15 @@ function f() return 1 end function onTick() log(x) log(2) x = f() + 1 end
 -- a function that mentions the local before it
 if b(1) then local a = n(1) f = b(2) and function() return a end or 1 end if f and f ~= 1 then
     log(f()) end
+
+-- a return
+log(1) return 1
+
+-- nothing but numerals
+x = 1 y = 2
+
+-- a long run of them
+log(y) `7: x@ = 1`
 """
 
 ROWS = table(order_statements, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -146,6 +146,9 @@ t = {5, abc = 1} log(t.abc)
 
 -- an argument before a field
 `2: log(type(1, 100).x)`
+
+-- a global of a script that mentions _ENV
+log(_ENV[p("A")]) `4: altitude = altitude and @`
 """
 
 ROWS = table(pool_constants, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -17,6 +17,14 @@ for i = 1, 3 do for j = 1, 2 do log((i + 1) * 2 - (j + 2)) log(3 - i - 3 + j + 0
 -- the screen's size
 function onDraw() log(screen.getWidth() / 2 - 8 - 4) log(5 - screen.getHeight() + 0.5) end
 --> function onDraw() log(screen.getWidth() / 2 - 12) log(5.5 - screen.getHeight()) end
+
+-- an integer of any size
+i = math.tointeger(n(1) // 1) or 0 log(i + 1 + 2)
+--> i = math.tointeger(n(1) // 1) or 0 log(i + 3)
+
+-- other operators are terms
+for i = 1, 2 do log(~i + 1 + 1) log(i // 2 + 1 + 1) end
+--> for i = 1, 2 do log(~i + 2) log(i // 2 + 2) end
 """
 
 MUST_NOT_FIRE = """
@@ -50,6 +58,21 @@ log(1 + 2 + 3)
 
 -- a local that Lua reads late
 local x = 1 local function f() x = x + 1 return 1 end log(x + f() + 1 + 2)
+
+-- a negation
+for i = 1, 2 do log(-(1 - i)) end
+
+-- one operation, which is for `simplify_expressions`
+for i = 1, 2 do log(i + 0) end
+
+-- a very long sum
+for i = 1, 2 do log(i `31: + i` + 1 + 1) end
+
+-- no constant
+for i = 1, 2 do log(i - -i) end
+
+-- one constant in a sum of floats
+for i = 1, 2 do log(i / 2 - -1) end
 """
 
 ROWS = table(regroup_sums, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

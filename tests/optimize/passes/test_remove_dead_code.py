@@ -205,6 +205,9 @@ t = {x = nil} t[b(1) and 1 or 3] = 1 log(#t) log(t.x)
 
 -- a nil under a number
 t = {1, [1] = nil} log(t[1])
+
+-- a nil that keeps an item in its place
+t = {nil, n(1)} log(t[1]) log(t[2])
 """
 
 ROWS = table(remove_dead_code, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -101,6 +101,14 @@ end end
 x = n(1) y = n(2) `5: log(math.max(x * 10, 1000.5, 2000.5))` `3: log(x * 10 - y * 2)`
 --> x = n(1) y = n(2) v = math.max(x * 10, 1000.5, 2000.5) log(v) log(v) log(v) log(v) log(v)
     v2 = x * 10 - y * 2 log(v2) log(v2) log(v2)
+
+-- what is left of an operand is not worth asking about (overruled)
+x = n(1) y = n(2) `4: log(x * 2 + y)` log(x * 2)
+--> x = n(1) y = n(2) v = x * 2 + y `4: log(v)` log(x * 2)
+
+-- the library's name is then written once
+x = n(1) `2: log(type(x) + @)`
+--> x = n(1) v = type(x) `2: log(v + @)`
 """
 
 MUST_NOT_FIRE = """

@@ -41,6 +41,24 @@ for i = 0, 5 do j = i % 3 if i == 0 then log(1) elseif j == 1 then log(2) end if
 -- an `elseif` after a fraction that only bounds a whole number
 for i = -3, -0.5 do if i == -0.5 then log(1) elseif i == -1.5 then log(2) end end
 --> for i = -3, -0.5 do if i > -1 then log(1) elseif i == -1.5 then log(2) end end
+
+-- a loop after `else`
+for i = 0, 3 do k = i if k == 0 then log(1) else while k == 1 do k = 0 end end end
+--> for i = 0, 3 do k = i if k < 1 then log(1) else while k == 1 do k = 0 end end end
+
+-- an `elseif` with another kind of test
+for i = 0, 3 do if b(1) then log(1) elseif i == 0 then log(2) elseif b(2) then log(3) end end
+--> for i = 0, 3 do if b(1) then log(1) elseif i < 1 then log(2) elseif b(2) then log(3) end end
+
+-- an `elseif` that calls again
+k = 0 function f() k = (k + 3) % 4 return k end function onTick() if f() == 0 then log(1) elseif f()
+    == 1 then log(2) end end
+--> k = 0 function f() k = (k + 3) % 4 return k end function onTick() if f() < 1 then log(1) elseif
+    f() == 1 then log(2) end end
+
+-- orderings at the limits
+for i = 1, 3 do log(i >= 1) log(i <= 3) end
+--> for i = 1, 3 do log(i > 0) log(i < 4) end
 """
 
 MUST_NOT_FIRE = """
@@ -67,6 +85,12 @@ log(math.floor(n(1)) >= 1e300)
 
 -- a count that may wrap around
 x = math.maxinteger - 3 function onTick() x = b(1) and 0 or x + 1 log(x == 0) end
+
+-- `~=` is never an ordering of its neighbour
+for i = 1, 5 do log(i ~= 2) end
+
+-- an ordering at the highest, whose neighbour is longer
+for i = 1, 9 do log(i <= 9) end
 """
 
 ROWS = table(shorten_comparisons, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -78,6 +78,28 @@ t = {} if b(1) then t.x = 1 else t.x = nil end log(t.x)
 -- fields
 t = {on = false} function onTick() if t.on then log(1) end t.on = true end
 --> t = {on = nil} function onTick() if t.on then log(1) end t.on = 1 end
+
+-- a field that is still a boolean
+t = {on = b(1)} log(t.on) if t.on then y = true else y = false end log(y)
+--> t = {on = b(1)} log(t.on) y = t.on log(y)
+
+-- a result that is no longer a boolean
+function f() if b(1) then log(1) return true end return false end if f() then y = true else y =
+    false end log(y)
+--> function f() if b(1) then log(1) return 1 end return nil end y = f() and true or false log(y)
+
+-- tests of loops, a declaration, and a result that is not used
+function f() log(1) return true end local x = true while x do x = false f() end repeat y = true
+    until y
+--> function f() log(1) return 1 end local x = 1 while x do x = nil f() end repeat y = 1 until y
+
+-- `and` with what is no longer a boolean
+x = true if b(1) then x = false log(1) end if b(2) and x then y = true else y = false end log(y)
+--> x = 1 if b(1) then x = nil log(1) end y = b(2) and x and true or false log(y)
+
+-- a field that is no longer a boolean
+t = {on = true} if b(1) then t.on = false log(1) end if t.on then y = true else y = false end log(y)
+--> t = {on = 1} if b(1) then t.on = nil log(1) end y = t.on and true or false log(y)
 """
 
 MUST_NOT_FIRE = """
@@ -119,6 +141,42 @@ math.huge = true if math.huge then log(1) end
 
 -- the rows of a long table
 t = {`13: {on = false},`} for _, row in ipairs(t) do if row.on then log(1) end row.on = true end
+
+-- the results of an iterator
+function f(s, k) if not k then return true end end for k in f do log(k) end
+
+-- the second result of a call
+function f() return n(1), true end x, y = f() if x then log(y) end
+
+-- a result that the library gets
+function f() return true end if string.gsub("a", "a", f) then log(1) end
+
+-- one of two functions shows it
+function f(x) if x then log(1) end end function g(x) log(x) end h = b(1) and f or g h(true)
+
+-- the argument of a method
+t = {} function t.f(self, x) if self then log(x) end end t:f(true)
+
+-- the game reads it
+onDraw = b(1) and true
+
+-- another operator
+x = b(1) and true or false log(#{-(x and 1 or 2)}) if -x then log(1) end
+
+-- a result that is shown
+function f() return b(1) == true end log(f())
+
+-- several targets
+x, y = b(1) == true if x then log(y) end
+
+-- the callee may be the library's
+function f(x) if x then log(1) end end g = b(1) and f or debug.log g(true)
+
+-- the head of a loop whose variable is a flag
+function f() log(1) end function g() log(2) end for k in b(1) and f or g do if k then break end end
+
+-- a flag and a boolean, assigned together
+z = b(1) and n(1) log(z) if z then x, y = 1, true else x, y = nil, false end if x then log(y) end
 """
 
 ROWS = table(shorten_flags, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

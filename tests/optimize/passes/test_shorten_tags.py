@@ -23,6 +23,42 @@ s = b(1) and "open" or 1 log(s == "open")
 -- keys
 t = {first = 1, second = 2} for _, k in ipairs{"first", "second"} do log(t[k] + t.first) end
 --> t = {g = 1, h = 2} for _, k in ipairs{"g", "h"} do log(t[k] + t.g) end
+
+-- tests, a declaration, and results that are not used
+function f() return b(1) and "open" or "shut" end local s = f() f() while s and b(1) do s = nil end
+    repeat until f() if s then log(s == "open") end
+--> function f() return b(1) and 1 or 2 end local s = f() f() while s and b(1) do s = nil end repeat
+    until f() if s then log(s == 1) end
+
+-- the left of `and` does not meet its right
+s = b(1) and "open" or "shut" log(s == "open") log(s and "text")
+--> s = b(1) and 1 or 2 log(s == 1) log(s and "text")
+
+-- neighbours in a list of values, and spare arguments
+function f(x) log(x == "open") end s, u = b(1) and "open" or "shut", "text" f(s, s) log(u)
+--> function f(x) log(x == 1) end s, u = b(1) and 1 or 2, "text" f(s, s) log(u)
+
+-- the arguments of a method
+t = {} function t:f(x) log(x == "open") end t:f(b(1) and "open" or "shut")
+--> t = {} function t:f(x) log(x == 1) end t:f(b(1) and 1 or 2)
+
+-- a number in the same table
+t = {s = b(1) and "open" or "shut", k = n(1)} log(t.k + 1) log(t.s == "open")
+--> t = {s = b(1) and 1 or 2, k = n(1)} log(t.k + 1) log(t.s == 1)
+
+-- a list that is only counted through
+t = {b(1) and "open" or "shut"} for i = 1, 2 do log(t[i] == "open") end
+--> t = {b(1) and 1 or 2} for i = 1, 2 do log(t[i] == 1) end
+
+-- the test of a loop that is left by `break`
+s = b(1) and "open" or "shut" while s do log(s == "open") break end
+--> s = b(1) and 1 or 2 while s do log(s == 1) break end
+
+-- a number from either of two tables
+t = {s = b(1) and "open" or "shut", k = 1} u = {s = "text", k = 2} log((b(2) and t or u).k) log(u.s)
+    log(t.s == "open")
+--> t = {s = b(1) and 1 or 2, k = 1} u = {s = "text", k = 2} log((b(2) and t or u).k) log(u.s)
+    log(t.s == 1)
 """
 
 MUST_NOT_FIRE = """
@@ -65,6 +101,51 @@ t = {{"open"}} if screen.drawPoint then screen.drawPoint(t) end log(t[1][1] == "
 
 -- one letter already
 t = {a = 1, c = 2} log(t[b(1) and "a" or "c"])
+
+-- no string is compared or looked up
+t = {a = 1} s = b(1) and "open" if s and t.a == n(1) then log("x" .. "y") end
+
+-- the second result of a call
+function f() return 1, b(1) and "open" or "shut" end k, s = f() log(s) k, u = f() log(u == "open")
+
+-- names of fields
+t = {first = 1, second = n(1)} log(t.first + t.second) log(b(1) and "a" == p("A") .. "")
+
+-- a library's members
+log(math[b(1) and "pi" or "huge"])
+
+-- a library holds it
+log((math[b(1) and "pi" or "x"] or "open") == "open")
+
+-- the game may have set it
+log(utf8 == "open")
+
+-- a method of strings gets it
+function string.is(s) return s == "open" end log((b(1) and "op" .. "en" or ""):is())
+
+-- the library reads a method's receiver
+t = {b(1) and "open" or "shut", join = table.concat} log(t[1] == "open") log(t:join())
+
+-- the library reads a table among a call's results
+t = {b(1) and "open" or "shut"} function f() return "a", "a", t end log(t[1] == "open") t.a = t[1]
+    log((string.gsub(f())))
+
+-- the script's iterator gives it
+function f(_, k) if not k then return b(1) and "open" or "shut" end end log(f() == "open") for k in
+    f do log(k) end
+
+-- an iterator that a function gives
+function step(s) log(s == "open") end function f() return step, "op" .. (b(1) and "en" or "") end
+    for k in f() do end
+
+-- `pairs` is not the whole head
+t = {b(1) and "open" or "shut"} log(t[1] == "open") for k, s in pairs{}, t do log(s) end
+
+-- a function that we do not know gets it in an inner table
+s = b(1) and "open" or "shut" log(s == "open") if screen.drawPoint then screen.drawPoint{{s}} end
+
+-- it is shown after `pairs` in a loop's head
+s = b(1) and "open" or "shut" log(s == "open") for k in pairs{}, {log(s)} do end
 """
 
 ROWS = table(shorten_tags, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

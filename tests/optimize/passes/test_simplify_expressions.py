@@ -177,6 +177,10 @@ x = b(1) or nil if x == true then log(1) end
 -- an operand that may be nil, where the outer operator fails too
 x = b(1) and n(1) log((x - 0) ^ 2) log(n(2) + x * 1)
 --> x = b(1) and n(1) log(x ^ 2) log(n(2) + x)
+
+-- an operand that may be nil, and has an effect
+function f() log(1) return b(1) and n(1) or nil end log(2 ^ (f() - 0))
+--> function f() log(1) return b(1) and n(1) or nil end log(2 ^ f())
 """
 
 MUST_NOT_FIRE = """

@@ -9,6 +9,14 @@ FIRES = """
 -- a counter
 x = (x or 0) + 1 log(x)
 --> x = 0 function onTick() x = x + 1 log(x) end
+
+-- another default, where it is surely set
+x = (x or 0) + 1 log(x or 5)
+--> x = 0 function onTick() x = x + 1 log(x or 5) end
+
+-- other targets
+t = {} x, t.a, y = (x or 0) + 1, 1, false log(x) log(y)
+--> x = 0 function onTick() t = {} x, t.a, y = x + 1, 1, false log(x) log(y) end
 """
 
 MUST_NOT_FIRE = """
@@ -29,6 +37,18 @@ x = (x or n(1)) + 1 log(x)
 
 -- a name of the game's
 log(onDraw or 1) function f() end
+
+-- a parameter
+function f(x) log(x or 1) end f() f(2)
+
+-- a name that the game may have
+log(type(utf8 or 1))
+
+-- a callback
+log(onDraw or 1)
+
+-- a callback that is made later
+function onTick() log(type(onDraw or 1)) function onDraw() end end
 """
 
 ROWS = table(start_with_defaults, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -22,6 +22,10 @@ for i, x, y in ipairs{n(1), 2} do log(x) end
 -- a long loop, if a search asks (overruled)
 for i = 1, 3 do log(i * 1000 + i) end
 --> v = 1 log(v * 1000 + v) v2 = 2 log(v2 * 1000 + v2) v3 = 3 log(v3 * 1000 + v3)
+
+-- a block that assigns (overruled)
+x = 0 for i = 1, 2 do x = x + i end log(x)
+--> x = 0 v = 1 x = x + v v2 = 2 x = x + v2 log(x)
 """
 
 MUST_NOT_FIRE = """
@@ -75,6 +79,12 @@ function f() log(1) return ipairs end for i, x in f(){1} do log(x) end
 
 -- a method, whose list is the receiver (overruled)
 t = {5, 6, each = ipairs} for i, v in t:each{1} do log(v) end
+
+-- one very long turn
+for i = 1, 1 do `200: log(@)` end
+
+-- a list in a variable (overruled)
+t = {1, 2} for i, x in ipairs(t) do log(x) end
 """
 
 ROWS = table(unroll_loops, fires=FIRES, must_not_fire=MUST_NOT_FIRE)
