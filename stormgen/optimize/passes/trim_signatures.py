@@ -15,8 +15,6 @@ from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.discarding import discarding, residue
 from stormgen.optimize.rewrite.tree import Census
 
-_DOUBT = 4  # characters: with its parameter, the function may be shared with other code
-
 
 def trim_signatures(facts: Facts) -> Changes:
     sites: defaultdict[Function, list[Call]] = defaultdict(list)
@@ -81,8 +79,7 @@ def _trim_calls(function: Function, calls: list[Call], census: Census, facts: Fa
             variable = _common_variable(calls, position, facts)
             if not variable or symbol in census.writes or symbol in facts.variables.shared:
                 continue
-            gain = 1 if facts.heat[symbol] < HOT else 0
-            if not facts.wants("common argument", params[position - 1], gain, _DOUBT):
+            if facts.heat[symbol] >= HOT:
                 continue
             for node in expressions(function.body):
                 if isinstance(node, Name) and node.symbol is symbol:
