@@ -18,6 +18,8 @@ from stormgen.optimize.analysis.ranges import Range, Ranges
 from stormgen.optimize.analysis.values import LIBRARY
 
 SCRIPTS = 600
+ANY_WHOLE = Range(-math.inf, math.inf)
+ANY = ANY_WHOLE._replace(places=1074)
 SMALL = ["0", "1", "2", "3", "4", "7", "-1", "-3", "0.5", "2.5", "-0.25", "4.0", "0.1"]
 ODD = [
     "1000", "(1 << 53)", "(1 << 62)", "math.maxinteger", "math.mininteger", "1e300", "math.huge",
@@ -110,9 +112,22 @@ def test_each_number_that_lua_gives_is_in_its_range():
         ("x = screen.getWidth() / 2 SHOW", Range(0, 2**15, 1)),
         ("x = ((x or 0) + 1) % 60 SHOW", Range(0, 59)),
         ("x = (x or 0) + 1 SHOW", Range(1, 2**62)),
-        ("x = (x or 0) + 257 SHOW", Range(-math.inf, math.inf)),
+        ("x = (x or 0) - 1 SHOW", Range(-(2**62), -1)),
+        ("x = -#property.getText('A') SHOW", Range(-(2**62), 0)),
+        ("t = {} for i = 1, 9 do t[i] = i x = math.abs(i - 3) & 12 SHOW end", Range(0, 12)),
+        ("function f(y) return y + 1 end x = f(2) + f(4) SHOW", Range(6, 10)),
+        ("x = (x or 0) + 257 SHOW", ANY_WHOLE),
+        ("for i = 1, math.maxinteger, 1 << 52 do x = i SHOW end", ANY_WHOLE),
+        ("for i = math.maxinteger, 0, -1 do x = i SHOW end", ANY_WHOLE),
+        ("for i = 1, 9 do x = i // 2.0 SHOW end", ANY_WHOLE),
+        ("for i = 1, 9 do x = i ^ 2 SHOW end", ANY),
+        ("for i = 2, 3 do x = 1 / i SHOW end", ANY),
+        ("for i = 1, 9 do x = i / 0.5 SHOW end", ANY),
+        ("x = math.abs(input.getNumber(1)) SHOW", ANY),
+        ("x = screen:getWidth() SHOW", ANY),
+        ("x = utf8 SHOW", ANY),
     ],
 )
-def test_a_range_is_as_narrow_as_the_passes_need(statements, expected):
+def test_a_range_is_narrow_only_where_that_is_sure(statements, expected):
     script = f"function onDraw() {statements} end".replace("SHOW", "output.setNumber(1, x)")
     assert ranges_by_channel(script) == {1: expected}

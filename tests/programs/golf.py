@@ -31,6 +31,8 @@ $local @n = {first = "second", second = "first"};;$local @s = "first";;$local fu
     local @l = $({@s}|{...}|{table.unpack{@s}});;if $(false|false|true) then @l = table.pack(@s) end
     @s = @n[@s];;return @l[1] == "first" and 1 or 2;;end
     debug.log(@f("first") .. @f("second") .. @f(@s))
+local @s = $bool and "open" or "shut";;debug.log(@s == "open");;if screen.drawPoint then
+    $(screen.drawPoint{{@s}}|for _ in screen.drawPoint, {{@s}} do break end);;end
 -- Strings that share words
 debug.log("Background colour R" .. $num);;debug.log("Background colour G")
     debug.log("Top Background colour");;debug.log("Background colour, Background colour $(B|%|)")

@@ -134,6 +134,10 @@ class Heap:
         self.work.put(self._escaped, value & -FIRST_FREE_BIT)
         return ANY_UNKNOWN | self.work.get(self._escaped)
 
+    def escaped(self) -> int:
+        """The objects that such a function can reach, once the analysis is over."""
+        return self._escaped.value
+
     def lose_track(self) -> None:
         """Such a function may do anything with all that it can reach, except change the library."""
         tables = self.work.get(self._escaped)

@@ -17,9 +17,7 @@ from stormgen.lua.queries import spreads
 from stormgen.lua.walk import statements
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.analysis.library import is_call_of
-from stormgen.optimize.analysis.values import (
-    ANYTHING, BIT, BUILTINS, NUMBER, STRING, UNKNOWN, union,
-)  # fmt: skip
+from stormgen.optimize.analysis.values import ANYTHING, BUILTINS, NUMBER, STRING, union
 
 _TEXT = "text"  # the family of all strings whose characters may matter
 
@@ -39,8 +37,7 @@ def tag_families(facts: Facts) -> list[Family]:
     for function in facts.functions:
         for stmt in statements(function.body):
             survey.statement(stmt, function)
-    if survey.calls_unknown:
-        return []
+    survey.open_tables(facts.heap.escaped())
     families: defaultdict[Holder, list[Const]] = defaultdict(list)
     for node in survey.literals:
         families[survey.find(node)].append(node)
@@ -57,7 +54,6 @@ class _Survey:
         self.leaders: dict[Holder, Holder] = {}
         self.literals: list[Const] = []
         self.strings_only: list[Holder] = []
-        self.calls_unknown = False
 
     def find(self, holder: Holder) -> Holder:
         while (leader := self.leaders.get(holder, holder)) != holder:
@@ -158,7 +154,6 @@ class _Survey:
         """Gives what holds all of its results."""
         callee, *given = node.args
         self.join(_TEXT, self.holder(callee))
-        self.calls_unknown |= bool(callee.value & BIT[UNKNOWN])
         if callee.value & BUILTINS or (node.method and callee.args[0].value & STRING):
             self.use(given)
             self.open_tables(self.all_values(node) | (callee.args[0].value if node.method else 0))

@@ -100,6 +100,10 @@ x = true if b(1) then x = false log(1) end if b(2) and x then y = true else y = 
 -- a field that is no longer a boolean
 t = {on = true} if b(1) then t.on = false log(1) end if t.on then y = true else y = false end log(y)
 --> t = {on = 1} if b(1) then t.on = nil log(1) end y = t.on and true or false log(y)
+
+-- a flag in a counted loop
+for i = 1, 2 do x = true if x then log(i) end end
+--> for i = 1, 2 do x = 1 if x then log(i) end end
 """
 
 MUST_NOT_FIRE = """

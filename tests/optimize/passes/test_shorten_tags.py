@@ -146,6 +146,10 @@ s = b(1) and "open" or "shut" log(s == "open") if screen.drawPoint then screen.d
 
 -- it is shown after `pairs` in a loop's head
 s = b(1) and "open" or "shut" log(s == "open") for k in pairs{}, {log(s)} do end
+
+-- an iterator that we do not know gets it in an inner table
+s = b(1) and "open" or "shut" log(s == "open") if screen.drawPoint then for k in screen.drawPoint,
+    {{s}} do break end end
 """
 
 ROWS = table(shorten_tags, fires=FIRES, must_not_fire=MUST_NOT_FIRE)
