@@ -76,7 +76,8 @@ class Server:
         """Gives the exit code and the messages. Windows cannot send Ctrl-C to one child."""
         if os.name == "nt":
             server = psutil.Process(self.process.pid)
-            for each in (server, *server.children(recursive=True)):
+            server.suspend()  # or it may start a worker that is not listed, and holds the pipes
+            for each in (*server.children(recursive=True), server):
                 with suppress(psutil.NoSuchProcess):
                     each.kill()
         else:
