@@ -119,6 +119,7 @@ def test_each_number_that_lua_gives_is_in_its_range():
         ("x = (x or 0) + 257 SHOW", ANY_WHOLE),
         ("for i = 1, math.maxinteger, 1 << 52 do x = i SHOW end", ANY_WHOLE),
         ("for i = math.maxinteger, 0, -1 do x = i SHOW end", ANY_WHOLE),
+        ("for i = -9007199254740991.0, 0, 2 do x = i SHOW end", ANY_WHOLE),
         ("for i = 1, 9 do x = i // 2.0 SHOW end", ANY_WHOLE),
         ("for i = 1, 9 do x = i ^ 2 SHOW end", ANY),
         ("for i = 2, 3 do x = 1 / i SHOW end", ANY),

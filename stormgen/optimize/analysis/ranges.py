@@ -148,8 +148,9 @@ class Ranges:
         places = max(start.places, step.places)
         if _NO_NUMBER in (start, stop, step):
             return _NO_NUMBER
-        # Lua subtracts the step and adds it again, which may round a fraction.
-        if places or start.size > _FAR or step.size > _SMALL_STEP or step.low <= 0 <= step.high:
+        # Lua subtracts the step and adds it again, which may round a fraction or a large float.
+        may_round = places or (start.size != _FAR and start.size + step.size >= EXACT_INTEGERS)
+        if may_round or step.size > _SMALL_STEP or step.low <= 0 <= step.high:
             return _ANY._replace(places=places)
         if step.low > 0:
             return Range(start.low, _counted(max(stop.high, start.low)), places)
