@@ -1,6 +1,7 @@
 """Where a Lua file calls `require`, and how it ends: what joining files needs to know."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -46,7 +47,7 @@ class Scan(NamedTuple):
     globals: frozenset[str]  # those that it mentions
 
 
-def parse_by_token(text: bytes) -> tuple[Function, list[Token]]:
+def parse_by_token(text: bytes) -> tuple[Function, Sequence[Token]]:
     """A valid text's tree and tokens. The `line` of each node is the index of its token."""
     tokens = tokenize(text)
     numbered = [Token(t.kind, t.text, t.value, index, t.start) for index, t in enumerate(tokens)]
@@ -86,7 +87,7 @@ def _may_return_nil(stmt: Return) -> bool:
     return True
 
 
-def _requires(every: list[Function], tokens: list[Token]) -> tuple[Require, ...]:
+def _requires(every: list[Function], tokens: Sequence[Token]) -> tuple[Require, ...]:
     """Each call of the global `require` in these functions, of which the first is the file.
 
     There are none if the file defines `require` itself.
@@ -108,7 +109,7 @@ def _is_require(node: Expr) -> bool:
 
 
 def _require(
-    call: Call, stmt: Stmt, block: Block, function: Function, chunk: Function, tokens: list[Token]
+    call: Call, stmt: Stmt, block: Block, function: Function, chunk: Function, tokens: Sequence[Token]
 ) -> Require:
     """The call, given everything that it is part of from the inside out."""
     first, last = call.args[0].line, _last_token(call, tokens)
@@ -133,7 +134,7 @@ def _require(
     )
 
 
-def _last_token(call: Call, tokens: list[Token]) -> int:
+def _last_token(call: Call, tokens: Sequence[Token]) -> int:
     index, depth = call.line, 0
     while depth := depth + _DEPTH_CHANGE.get(tokens[index].kind, 0):
         index += 1

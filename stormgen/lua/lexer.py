@@ -1,6 +1,8 @@
 """Bytes to tokens. Lua source has no encoding, so comments and strings may hold any bytes."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from stormgen.lua.grammar import KEYWORDS
@@ -48,7 +50,8 @@ _TOKEN = re.compile(
 )
 
 
-def tokenize(text: bytes, comments: bool = False) -> list[Token]:
+@lru_cache(1)  # the linker, the optimizer and the lint read the same text in turn
+def tokenize(text: bytes, comments: bool = False) -> Sequence[Token]:
     """Every token of `text`, ending with <eof>. Comments are left out unless asked for."""
     source = text.decode("latin-1")
     tokens = []
@@ -82,4 +85,4 @@ def tokenize(text: bytes, comments: bool = False) -> list[Token]:
         tokens.append(Token(kind, word, value, line, start))
         if group == "eof":
             break
-    return tokens
+    return tuple(tokens)

@@ -1,5 +1,7 @@
 """Tokens to a tree, by recursive descent over the grammar of the Lua 5.3 manual."""
 
+from collections.abc import Sequence
+
 from stormgen.lua.grammar import PRIORITY, UNARY_PRIORITY
 from stormgen.lua.lexer import LuaSyntaxError, Token, tokenize
 from stormgen.lua.nodes import (
@@ -20,7 +22,7 @@ def parse(text: bytes) -> Function:
     return parse_tokens(tokenize(text), text)
 
 
-def parse_tokens(tokens: list[Token], text: bytes = b"") -> Function:
+def parse_tokens(tokens: Sequence[Token], text: bytes = b"") -> Function:
     """Each node takes its `line` from a token. `text` serves only to give an error its place."""
     parser = _Parser(tokens)
     try:
@@ -31,7 +33,7 @@ def parse_tokens(tokens: list[Token], text: bytes = b"") -> Function:
 
 
 class _Parser:
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
         self.position = 0
         self.token = self.tokens[0]
