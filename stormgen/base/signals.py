@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from stormgen.base.connections import Signal
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.game import Composite
-from stormgen.base.wiring import Signal
 
 
 def read_signals(signals: Iterable[Signal], composite: Composite) -> dict[str, Any]:

@@ -1,7 +1,10 @@
-"""How a script meets the rest of a microcontroller: its signals, properties and PID blocks."""
+"""How a script meets the rest of a microcontroller: its wiring, and what arrives through it."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:  # `minify` needs none of them, and a dataclass is slow to import
+    from stormgen.base.connections import PidBlock, Property, Signal
 
 LARGEST_NUMBER = 1e38  # a channel or a property block holds no more
 
@@ -12,26 +15,6 @@ def value_at(carried: Any, slot: Slot) -> Any:
     """One channel of a composite or, for channel 0, the lone value that is carried."""
     kind, channel = slot
     return carried[kind == "boolean"][channel - 1] if channel else carried
-
-
-@dataclass(frozen=True)
-class Signal:
-    """A named value on the Lua block's composite input or output."""
-
-    name: str
-    channel: int
-    kind: Literal["number", "boolean"] = "number"
-    count: int = 1  # how many channels in a row it takes, as a radar's slots do
-    inverted: bool = False  # the part is mounted so that its sign is reversed
-    unit: str = ""
-    help: str = ""
-    node: str = ""  # label of the microcontroller node that carries it; "" for one of its own
-    node_channel: int = 0  # its first channel on that node; 0 if the node is not a composite
-    value: float | bool | None = None  # a constant that feeds this input in place of a part
-
-    @property
-    def channels(self) -> range:
-        return range(self.channel, self.channel + self.count)
 
 
 class Choice(float):
@@ -51,35 +34,13 @@ class Choice(float):
 
 
 @dataclass(frozen=True)
-class Property:
-    """A property block that the script reads by its label."""
-
-    label: str
-    default: float | bool | str
-    unit: str = ""
-    help: str = ""
-
-
-@dataclass(frozen=True)
-class PidBlock:
-    """One of the game's PID blocks, fed by two of the script's outputs. Gains are per tick."""
-
-    setpoint: str  # names of output signals
-    process: str
-    drives: Signal  # where the block's own output goes, such as the fins' yaw
-    kp: float
-    ki: float
-    kd: float
-
-
-@dataclass(frozen=True)
 class Wiring:
     """Everything that has to be connected for a script to work."""
 
-    inputs: tuple[Signal, ...] = ()
-    outputs: tuple[Signal, ...] = ()
-    properties: tuple[Property, ...] = ()
-    pid_blocks: tuple[PidBlock, ...] = ()
+    inputs: tuple["Signal", ...] = ()
+    outputs: tuple["Signal", ...] = ()
+    properties: tuple["Property", ...] = ()
+    pid_blocks: tuple["PidBlock", ...] = ()
 
 
 class Arrival(NamedTuple):

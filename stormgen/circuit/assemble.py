@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from stormgen.base.connections import PidBlock, Property, Signal
 from stormgen.base.errors import StormgenError
-from stormgen.base.wiring import PidBlock, Property, Signal, Slot, Wiring
+from stormgen.base.wiring import Slot, Wiring
 from stormgen.circuit.merge import Feed, merge, single
 from stormgen.circuit.model import Circuit, Port
 from stormgen.saves.format import (

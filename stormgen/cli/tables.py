@@ -4,8 +4,9 @@ import shutil
 import sys
 from collections.abc import Sequence
 
+from stormgen.base.connections import Signal
 from stormgen.base.toml_file import spelt
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.wiring import Wiring
 
 _UNWRAPPED = 1000  # columns, for a pipe or a file
 _GAP = "  "

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from stormgen.base.connections import Property
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.files import shown, write_atomically
-from stormgen.base.wiring import Property, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.circuit import record
 from stormgen.circuit.assemble import add_property, assemble, plain
 from stormgen.circuit.model import Node

@@ -14,7 +14,7 @@ from stormgen.base.wiring import Wiring
 from stormgen.circuit import record
 from stormgen.circuit.assemble import assemble
 from stormgen.lua.lexer import tokenize
-from stormgen.project.script import Binding
+from stormgen.project.binding import Binding
 from stormgen.saves.backup import rewrite
 from stormgen.saves.markup import element_at
 from stormgen.saves.scripts import LuaBlock, SavedFile, parse_saved, printable

@@ -13,8 +13,8 @@ from stormgen.jobs.build import Built, build_all
 from stormgen.jobs.incremental import Progress
 from stormgen.jobs.inject import Injected, Placement, inject, require_callback
 from stormgen.linker.text import read_source
+from stormgen.project.binding import Binding
 from stormgen.project.project import Project
-from stormgen.project.script import Binding
 from stormgen.saves.scripts import SavedFile, read_saved
 
 

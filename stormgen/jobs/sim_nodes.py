@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
+from stormgen.base.connections import Property, Signal
 from stormgen.base.errors import Place, StormgenError, suggest
 from stormgen.base.game import CHANNELS
 from stormgen.base.names import lookup
-from stormgen.base.wiring import Property, Signal, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.circuit import record
 from stormgen.circuit.live import script_of
 from stormgen.circuit.model import Circuit, Node

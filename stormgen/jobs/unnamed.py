@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.connections import Signal
+from stormgen.base.wiring import Wiring
 from stormgen.circuit.assemble import Connector, input_connectors, output_connectors
 from stormgen.lint.channels import channels_it_surely_uses
 from stormgen.monitor.touch import TOUCHSCREEN, Channel, reads_a_touch

@@ -109,7 +109,12 @@ def _is_require(node: Expr) -> bool:
 
 
 def _require(
-    call: Call, stmt: Stmt, block: Block, function: Function, chunk: Function, tokens: Sequence[Token]
+    call: Call,
+    stmt: Stmt,
+    block: Block,
+    function: Function,
+    chunk: Function,
+    tokens: Sequence[Token],
 ) -> Require:
     """The call, given everything that it is part of from the inside out."""
     first, last = call.args[0].line, _last_token(call, tokens)

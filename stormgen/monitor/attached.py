@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 
-from stormgen.base.wiring import Signal
+from stormgen.base.connections import Signal
 from stormgen.monitor import touch as touchscreen
 from stormgen.monitor.picture import Picture
 from stormgen.monitor.render import DrawCall, render

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from stormgen.base.connections import Signal
 from stormgen.base.errors import StormgenError
-from stormgen.base.wiring import Signal
 from stormgen.monitor.screens import Screen
 
 Channel = tuple[Literal["number", "boolean"], int]

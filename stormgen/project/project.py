@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from stormgen.base.rules import Level
     from stormgen.base.source import Source
     from stormgen.base.toml_file import TomlFile
-    from stormgen.project.script import Binding, Script
+    from stormgen.project.binding import Binding
+    from stormgen.project.script import Script
     from stormgen.project.settings import LibrarySettings, ScriptSettings
     from stormgen.project.tables import Entry, ScriptTables
     from stormgen.templating.catalog import Catalog

@@ -8,16 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from stormgen.base.connections import Property
 from stormgen.base.conversion import Where
 from stormgen.base.effort import Effort
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.files import shown
 from stormgen.base.rules import Level
-from stormgen.base.wiring import Property
 from stormgen.linker.require import load_source
 from stormgen.linker.text import placeholder_names
 from stormgen.monitor.screens import parse_screen
-from stormgen.project.script import Binding, Script
+from stormgen.project.binding import Binding
+from stormgen.project.script import Script
 from stormgen.project.settings import ScriptSettings, require_rules, typed_path
 from stormgen.templating.catalog import Catalog, library_paths
 from stormgen.templating.channels import ChannelMap

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,25 +13,12 @@ from stormgen.base.errors import Place, StormgenError, suggest
 from stormgen.base.game import SCRIPT_LIMIT
 from stormgen.base.rules import Level
 from stormgen.base.source import Source
-from stormgen.base.wiring import Property, Surroundings, Wiring
+from stormgen.base.wiring import Surroundings, Wiring
 from stormgen.monitor.screens import Screen
 
 if TYPE_CHECKING:
+    from stormgen.project.binding import Binding
     from stormgen.templating.manifest import Template
-
-
-@dataclass(frozen=True)
-class Binding:
-    """The Lua blocks of one saved file that a script belongs in."""
-
-    file: Path
-    blocks: tuple[str, ...]  # as `--block` takes them
-    where: Callable[[], Place | None] = field(default=lambda: None, compare=False, repr=False)
-
-    @property
-    def place(self) -> Place | None:
-        """Its line of stormgen.toml."""
-        return self.where()
 
 
 @dataclass(frozen=True)
@@ -62,6 +49,7 @@ class Script:
     @classmethod
     def of(cls, lua: bytes, name: str, properties: Mapping[str, float | bool | str] = {}) -> Script:
         """A whole program that has no file, such as that of a saved Lua block."""
+        from stormgen.base.connections import Property
         from stormgen.linker.text import source_of
 
         blocks = tuple(Property(label, value) for label, value in properties.items())

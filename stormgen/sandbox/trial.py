@@ -6,10 +6,11 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
+from stormgen.base.connections import Signal
 from stormgen.base.errors import StormgenError
 from stormgen.base.game import CHANNELS
 from stormgen.base.source import Source
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.monitor.touch import Channel
 from stormgen.sandbox.single import Sandbox
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from msgspec import structs
 
+from stormgen.base.connections import PidBlock, Signal
 from stormgen.base.conversion import Where, convert
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.game import CHANNELS
-from stormgen.base.wiring import LARGEST_NUMBER, PidBlock, Signal, Wiring
+from stormgen.base.wiring import LARGEST_NUMBER, Wiring
 from stormgen.templating.manifest import PidBlockSpec, SignalSpec, Template, UndeclaredError
 
 # The player's settings for one side, by signal: a channel, or any fields of SignalSpec.

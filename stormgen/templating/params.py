@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec import structs
 
+from stormgen.base.connections import Property
 from stormgen.base.conversion import Where, convert
 from stormgen.base.errors import StormgenError, suggest
 from stormgen.base.toml_file import spelt
-from stormgen.base.wiring import LARGEST_NUMBER, Property
+from stormgen.base.wiring import LARGEST_NUMBER
 from stormgen.templating.jinja import evaluate, names_in
 from stormgen.templating.manifest import Entries, Param, Template, UndeclaredError
 

@@ -14,9 +14,10 @@ from typing import Any
 
 from jinja2 import Template, TemplateSyntaxError, Undefined, nodes
 
+from stormgen.base.connections import Property
 from stormgen.base.errors import Place, StormgenError
 from stormgen.base.source import SOURCE_LIMIT, Source
-from stormgen.base.wiring import Property, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.linker.text import as_lua
 from stormgen.lua.literals import literal
 from stormgen.templating.jinja import BLOCK_END, BLOCK_START, FAULTS, Environment, explain

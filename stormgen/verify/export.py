@@ -5,9 +5,10 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
+from stormgen.base.connections import PidBlock
 from stormgen.base.errors import Place, StormgenError, counted
 from stormgen.base.game import CHANNELS, Composite, float32
-from stormgen.base.wiring import PidBlock, Slot, Wiring, value_at
+from stormgen.base.wiring import Slot, Wiring, value_at
 from stormgen.circuit.assemble import Assembly, input_connectors, output_connectors
 from stormgen.circuit.blocks.stateful import Pid
 from stormgen.circuit.live import LiveCircuit

@@ -17,11 +17,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from stormgen.base.connections import Signal
 from stormgen.base.errors import Place, StormgenError, nearest, suggest
 from stormgen.base.files import read_bytes, shown
 from stormgen.base.game import Composite
 from stormgen.base.signals import read_signals, write_signals
-from stormgen.base.wiring import Signal
 from stormgen.project.script import Script
 from stormgen.verify.user_code import LARGEST_FILE, LoopCounter
 

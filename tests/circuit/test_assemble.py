@@ -3,8 +3,9 @@ import random
 import pytest
 from sw_mc_lib.Types import NodeMode
 
+from stormgen.base.connections import Property, Signal
 from stormgen.base.errors import StormgenError
-from stormgen.base.wiring import Property, Signal, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.jobs.export import export
 from stormgen.project.project import Project
 from tests.circuit.logic import Logic, blocks_of, gains_of, load, properties_of

@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from stormgen import StormgenError, check_all, fly_script, load_script, spawn
-from stormgen.base.wiring import Property, Wiring
+from stormgen.base.connections import Property
+from stormgen.base.wiring import Wiring
 from stormgen.circuit import merge
 from stormgen.jobs import export as exporting
 from stormgen.jobs.sim import prepare

@@ -3,8 +3,9 @@ import re
 import pytest
 import sw_mc_lib
 
+from stormgen.base.connections import PidBlock, Property, Signal
 from stormgen.base.errors import StormgenError
-from stormgen.base.wiring import PidBlock, Property, Signal, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.jobs.export import export
 from stormgen.jobs.inject import Placement, inject
 from tests.circuit.logic import blocks_of, gains_of, load, properties_of

@@ -3,7 +3,8 @@
 import pytest
 
 from stormgen import spawn
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.connections import Signal
+from stormgen.base.wiring import Wiring
 from stormgen.jobs.export import export
 from stormgen.jobs.inject import Placement, inject
 

@@ -1,5 +1,6 @@
+from stormgen.base.connections import Property
 from stormgen.base.source import Source
-from stormgen.base.wiring import Property, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.lint import lint_script, read_for_faults
 from stormgen.lint.finding import unsilenced
 from stormgen.project.script import Script

@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
+from stormgen.base.connections import Property, Signal
 from stormgen.base.errors import StormgenError
 from stormgen.base.source import Source
-from stormgen.base.wiring import Property, Signal, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.monitor.screens import parse_screen
 from stormgen.preview import commands
 from stormgen.preview.board import Board

@@ -1,6 +1,7 @@
 """A player's own rocket script, with a knob for each mistake, and short flights for it."""
 
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.connections import Signal
+from stormgen.base.wiring import Wiring
 from stormgen.jobs.sim import prepare
 from stormgen.project.project import Project
 from stormgen.sim.engine.settings import Scenario

@@ -1,6 +1,6 @@
 import pytest
 
-from stormgen.base.wiring import PidBlock, Signal
+from stormgen.base.connections import PidBlock, Signal
 from stormgen.project.project import Project
 from tests.projects import at, failure, scale_project, write
 

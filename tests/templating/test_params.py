@@ -1,6 +1,6 @@
 import pytest
 
-from stormgen.base.wiring import Property
+from stormgen.base.connections import Property
 from stormgen.sandbox import Sandbox
 from stormgen.templating.params import rule_notes
 from tests.projects import MAIN, MANIFEST, at, failure, scale_project

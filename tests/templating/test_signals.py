@@ -1,7 +1,8 @@
 import pytest
 
+from stormgen.base.connections import Signal
 from stormgen.base.source import Source
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.linker.library import BUILT_IN
 from stormgen.sandbox import Sandbox
 from stormgen.templating.template import Renderer

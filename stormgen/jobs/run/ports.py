@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from stormgen.base.connections import Signal
 from stormgen.base.errors import StormgenError
 from stormgen.base.game import CHANNELS, float32
-from stormgen.base.wiring import Choice, Signal
+from stormgen.base.wiring import Choice
 from stormgen.monitor.touch import Channel
 from stormgen.sandbox.single import checked_channel
 

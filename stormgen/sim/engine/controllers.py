@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from stormgen.base.connections import Signal
 from stormgen.base.game import CHANNELS, Composite
 from stormgen.base.source import Source
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.sandbox import RunawayError, SandboxBatch, ScriptError
 from stormgen.sim.engine.lockstep import Array
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from stormgen.base.connections import Signal
 from stormgen.base.game import Composite
-from stormgen.base.wiring import Signal, Slot, Wiring, value_at
+from stormgen.base.wiring import Slot, Wiring, value_at
 from stormgen.circuit.batch import CircuitBatch
 from stormgen.circuit.model import Circuit, Node
 from stormgen.sandbox import RunawayError

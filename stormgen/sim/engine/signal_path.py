@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stormgen.base.connections import Signal
 from stormgen.base.source import Source
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.circuit.batch import ARRAY_MATHS
 from stormgen.circuit.blocks.stateful import Pid
 from stormgen.circuit.machine import Machine

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from stormgen.base.connections import Signal
 from stormgen.base.errors import StormgenError, nearest
-from stormgen.base.wiring import Signal
 from stormgen.sim.engine.lockstep import Array, Lockstep
 from stormgen.sim.own.code import PlantCode
 

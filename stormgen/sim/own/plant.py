@@ -8,9 +8,9 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from msgspec import field
 
+from stormgen.base.connections import Signal
 from stormgen.base.conversion import convert
 from stormgen.base.errors import StormgenError
-from stormgen.base.wiring import Signal
 from stormgen.project.script import Script
 from stormgen.sim.engine.draws import Draws
 from stormgen.sim.engine.lockstep import Array

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from stormgen.base.connections import PidBlock
 from stormgen.base.errors import StormgenError, suggest
-from stormgen.base.wiring import PidBlock, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.project.script import Script
 from stormgen.templating.manifest import Template
 from stormgen.templating.params import has_effect

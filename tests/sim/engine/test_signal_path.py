@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from stormgen.base.wiring import PidBlock, Signal, Wiring
+from stormgen.base.connections import PidBlock, Signal
+from stormgen.base.wiring import Wiring
 from stormgen.sim.engine.settings import Airframe, Scenario
 from stormgen.sim.engine.signal_path import PidBlocks
 from tests.flights import trace

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.connections import Signal
+from stormgen.base.wiring import Wiring
 from stormgen.sim.engine.settings import Airframe, Scenario
 from stormgen.sim.plants.rocket.body import attitude, euler_angles, inverse_euler_angles
 from stormgen.sim.plants.rocket.invented import InventedAirframe, InventedBody

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.connections import Signal
+from stormgen.base.wiring import Wiring
 from stormgen.sim.engine.settings import Airframe, Scenario
 from stormgen.sim.plants.rocket.parts.layout import PARTS, parse_layout
 from stormgen.sim.plants.rocket.parts.settings import AIRFRAMES

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from stormgen.base.wiring import Signal, Wiring
+from stormgen.base.connections import Signal
+from stormgen.base.wiring import Wiring
 from tests.flights import conditions_for, fly
 
 PLAIN = {

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from stormgen.base.connections import PidBlock, Signal
 from stormgen.base.errors import StormgenError
-from stormgen.base.wiring import PidBlock, Signal, Wiring
+from stormgen.base.wiring import Wiring
 from stormgen.project.script import Script
 from stormgen.sim.engine.controllers import channels
 from stormgen.sim.engine.plant import Gains, Plant
