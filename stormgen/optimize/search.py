@@ -23,6 +23,7 @@ from stormgen.optimize.plan import Plan
 
 _MOST_WORK = 1_800_000  # nodes analysed, in all trials
 _WORTH_WORKERS = 2_000  # nodes in one trial; with fewer, the search ends before they have started
+_TOO_MUCH_FOR_WORKERS = 150_000  # with more, as in a huge table, each would take too much memory
 _AT_ONCE = 4  # trials that do not wait for each other's results
 _BYTES_A_NODE = 10  # of the source, which take as long to read as a node does to analyse
 _MOST_TURNS = 3
@@ -59,7 +60,8 @@ def shortest_plan(
     by default one a core.
     """
     best = _trial((text, plan._replace(overruled=frozenset())))
-    count = min(workers or cores(), _AT_ONCE) if best.work >= _WORTH_WORKERS else 1
+    is_shared = _WORTH_WORKERS <= best.work < _TOO_MUCH_FOR_WORKERS
+    count = min(workers or cores(), _AT_ONCE) if is_shared else 1
     with Workers(count, preload=__name__) as pool:
         search = _Search(text, best, pool, progress)
         best = search.descend(best, _BOLD, until=0.6)

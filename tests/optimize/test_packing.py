@@ -6,7 +6,11 @@ import random
 import pytest
 from lupa.lua53 import LuaRuntime
 
+from stormgen.lua.parser import parse
 from stormgen.optimize import optimize
+from stormgen.optimize.analysis import effects
+from stormgen.optimize.analysis.facts import Facts
+from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.passes.data import DATA_PASSES, integers, stream
 from stormgen.optimize.passes.data.stream import READ, TEXT, AdaptiveReader, Reader
 from tests.programs.checking import verdict
@@ -48,6 +52,16 @@ def test_the_last_bit_of_a_logarithm_changes_nothing(monkeypatch, name):
     for module, function in ((stream, "log"), (stream, "lgamma"), (integers, "log2")):
         monkeypatch.setattr(module, function, inexact(getattr(math, function)))
     assert optimize(source).text == expected
+
+
+def test_the_cells_of_a_large_map_do_not_each_get_their_own_effect(monkeypatch):
+    monkeypatch.setattr(effects, "_MOST_BITS", 100)
+    source = SCRIPTS["tile_map"](scale=0.5)
+    program = Program(parse(source.encode()))
+    Facts(program, first=True)
+    facts = Facts(program)
+    assert 100 < facts.effects.of_all(facts.expressions()).bit_length() < 300
+    assert difference(source, optimize(source.encode()).text) is None
 
 
 @pytest.mark.parametrize("first", range(0, 60, 20))

@@ -46,6 +46,16 @@ def test_the_number_of_processes_changes_nothing(monkeypatch):
     assert searched(VECTORS, workers=3).text == searched(VECTORS).text
 
 
+def test_a_script_whose_trials_take_much_memory_gets_one_process(monkeypatch):
+    counts, workers = [], search.Workers
+    monkeypatch.setattr(search, "Workers", lambda count, **_: counts.append(count) or workers(1))
+    monkeypatch.setattr(search, "_WORTH_WORKERS", 0)
+    searched(VECTORS, workers=3)
+    monkeypatch.setattr(search, "_TOO_MUCH_FOR_WORKERS", 10)
+    searched(VECTORS, workers=3)
+    assert counts == [3, 1]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_random_program_does_the_same_and_is_no_longer(monkeypatch, seed):
     monkeypatch.setattr(search, "_MOST_WORK", 60_000)

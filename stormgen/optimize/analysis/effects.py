@@ -28,6 +28,7 @@ RAISES, GAME = 1, 3
 CREATES = 4  # it makes a table or a function that can be told from another made the same way
 LEAVES = 8  # a statement that may jump out of its block
 _MOST_FIELDS = 100  # a table with more counts as one thing
+_MOST_BITS = 8_000  # and so does each table after these, as their memory grows with their square
 
 
 def changing(effect: int) -> int:
@@ -95,7 +96,8 @@ class Effects:
             effect = 0
             for site in self.heap.sites_of(tables):
                 if site not in self._fields:
-                    is_one = len(site.fields) > _MOST_FIELDS or site.shows_layout()
+                    is_full = self._next.bit_length() > _MOST_BITS
+                    is_one = is_full or len(site.fields) > _MOST_FIELDS or site.shows_layout()
                     keys = () if is_one else site.fields
                     self._fields[site] = {each: self._new_bit() for each in (None, *keys)}
                 fields = self._fields[site]
