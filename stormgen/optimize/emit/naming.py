@@ -14,6 +14,7 @@ from stormgen.optimize.analysis.interference import Interference
 from stormgen.optimize.analysis.program import Program
 from stormgen.optimize.emit.environment import declare_statics, restore_globals
 
+# Written out, since importing `string` would slow every start.
 _ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 _CLINGING = "xX" + CONTINUE_A_NUMERAL  # after a numeral, these need a separator; x only after 0
 _LETTERS = "".join(letter for letter in _ALPHABET if letter not in _CLINGING) + _CLINGING

@@ -3,13 +3,12 @@
 Always safe. A table constructor holds several calls in order, and counts as true.
 """
 
-from stormgen.lua.nodes import Expr, If, Invoke, Many, NoKey, Stmt, Symbol, Table
-from stormgen.optimize.analysis.values import TABLE
+from stormgen.lua.nodes import Expr, If, Invoke, Many, Stmt, Symbol
 from stormgen.optimize.emit.pricing import block_size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.conditions import negated
 from stormgen.optimize.rewrite.discarding import is_discarded
-from stormgen.optimize.rewrite.tree import Census, assign, logic, noted
+from stormgen.optimize.rewrite.tree import Census, assign, logic, table_of
 
 _MOST = 8  # calls in a branch: past this, the commas cost more than the keywords
 _DEEPEST = 20  # Lua limits nesting
@@ -57,6 +56,4 @@ def _table(values: list[Expr]) -> Expr:
     last = values[-1]
     if isinstance(last, Many):
         last.single = True  # as good as true, since no one reads the table
-    return noted(
-        Table([part for each in values for part in (NoKey([]), each)], values[0].line), TABLE
-    )
+    return table_of(values, values[0].line)

@@ -8,7 +8,7 @@ so the call must be certain to be made, and must not conflict with what is evalu
 from collections import Counter, defaultdict
 
 from stormgen.lua.nodes import (
-    Block, Call, Expr, Function, Invoke, Logic, Name, NoKey, Repeat, Return, Stmt, Symbol, Table,
+    Block, Call, Expr, Function, Invoke, Logic, Name, Repeat, Return, Stmt, Symbol, Table,
     While,
 )  # fmt: skip
 from stormgen.lua.queries import assigned, falls_through, free_locals, is_long, spreads, symbols_of
@@ -17,7 +17,7 @@ from stormgen.optimize.analysis.values import ANYTHING, count_of, item
 from stormgen.optimize.emit.pricing import FUNCTION_COST, block_size, size
 from stormgen.optimize.passes import Changes, Facts
 from stormgen.optimize.rewrite.expansion import as_expression, binding, copy_of, without_returns
-from stormgen.optimize.rewrite.tree import Census, noted, scoped
+from stormgen.optimize.rewrite.tree import Census, as_items, noted, scoped
 
 _LONGEST = 400  # statements; the limits keep the work linear, and the result within Lua's nesting
 _DEEPEST = 60
@@ -157,7 +157,7 @@ class _Inliner:
                     results = self.hoist(node, parent)
                     if results is not None:
                         if isinstance(parent, Table) and node.spread:
-                            nodes[-2:] = [part for each in results for part in (NoKey([]), each)]
+                            nodes[-2:] = as_items(results)
                         else:
                             nodes[position : position + 1] = results
                         continue

@@ -31,7 +31,6 @@ class _Named(NamedTuple):
 
 def merge_functions(facts: Facts) -> Changes:
     named = _named_functions(facts)[:_MOST_FUNCTIONS]
-    callees = {function: set(called) for function, called in facts.calls.callees.items()}
     options = []
     for pair in combinations(named, 2):
         first, second = sorted(pair, key=lambda each: -len(each.calls))
@@ -48,7 +47,7 @@ def merge_functions(facts: Facts) -> Changes:
         one, other = first.function, second.function
         if not done.isdisjoint({one, other}):
             continue
-        reached = _reached(one, callees) | _reached(other, callees)
+        reached = _reached(one, facts) | _reached(other, facts)
         if not reached.isdisjoint({one, other, *done}) or not held.isdisjoint({one, other}):
             continue
         if facts.wants(f"merge {one.line}", other, saved, _DOUBT):
@@ -97,11 +96,12 @@ def _is_plain(function: Function) -> bool:
     return kinds.isdisjoint((Function, Local, LocalFunction, Label)) and not free_locals(function)
 
 
-def _reached(function: Function, callees: dict[Function, set[Function]]) -> set[Function]:
+def _reached(function: Function, facts: Facts) -> set[Function]:
     found, waiting = set[Function](), [function]
     for each in waiting:
-        waiting += callees[each] - found
-        found |= callees[each]
+        new = set(facts.calls.callees[each]) - found
+        waiting += new
+        found |= new
     return found
 
 

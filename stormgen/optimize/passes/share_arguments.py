@@ -3,12 +3,12 @@ constants, or as the results of a function if they are variables. Always safe.""
 
 from collections import defaultdict
 
-from stormgen.lua.nodes import Call, Const, Expr, Function, Name, NoKey, Return, Symbol, Table
+from stormgen.lua.nodes import Call, Const, Expr, Function, Name, Return, Symbol
 from stormgen.optimize.analysis.library import is_call_of
-from stormgen.optimize.analysis.values import FUNCTION, NIL, TABLE
+from stormgen.optimize.analysis.values import FUNCTION, NIL
 from stormgen.optimize.emit.pricing import FUNCTION_COST, size
 from stormgen.optimize.passes import Changes, Facts
-from stormgen.optimize.rewrite.tree import assign, call_of, head, noted, read
+from stormgen.optimize.rewrite.tree import assign, head, noted, read, spreading_call, table_of
 
 _FEWEST, _MOST = 3, 12  # arguments
 _UNPACK = "table.unpack"
@@ -61,15 +61,16 @@ def _share(calls: list[Call], count: int, facts: Facts) -> None:
     line = values[0].line
     holder: Expr
     if _is_list(values, facts):
-        holder = noted(Table([part for each in values for part in (NoKey([]), each)], line), TABLE)
+        holder = table_of(values, line)
     else:
         holder = noted(Function([], False, [Return((), values, (), line)], line), FUNCTION)
     for call in calls:
         name = read(symbol, holder)
         if isinstance(holder, Function):
-            results = call_of([name], values[0].value, (holder,))
+            results = spreading_call([name], values[0].value, (holder,))
         else:
-            results = call_of([facts.program.builtin(_UNPACK, call.line), name], values[0].value)
-        results.line, results.single, results.spread = call.line, False, True
+            unpack = facts.program.builtin(_UNPACK, call.line)
+            results = spreading_call([unpack, name], values[0].value)
+        results.line = call.line
         call.args[-count:] = [results]
     facts.program.chunk.body.insert(0, assign(symbol, holder))

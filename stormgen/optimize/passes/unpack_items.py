@@ -9,7 +9,7 @@ from stormgen.lua.queries import assigned, number_of
 from stormgen.optimize.analysis.library import is_call_of
 from stormgen.optimize.analysis.values import NIL, TABLE, only
 from stormgen.optimize.passes import Changes, Facts
-from stormgen.optimize.rewrite.tree import call_of, same
+from stormgen.optimize.rewrite.tree import same, spreading_call
 
 _UNPACK = "table.unpack"
 _FEWEST, _MOST = 3, 40  # items
@@ -69,6 +69,5 @@ def _runs(block: Block) -> list[Block]:
 
 def _unpacking(row: list[Expr], facts: Facts) -> Call:
     (table, first), (_, last) = row[0].args, row[-1].args
-    call = call_of([facts.program.builtin(_UNPACK, table.line), table, first, last], row[0].value)
-    call.single, call.spread = False, True
-    return call
+    unpack = facts.program.builtin(_UNPACK, table.line)
+    return spreading_call([unpack, table, first, last], row[0].value)

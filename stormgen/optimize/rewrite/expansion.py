@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from stormgen.lua.nodes import (
-    Assign, Block, Break, Call, Const, Expr, Function, Goto, If, Label, Local, Loop, Name, NoKey,
-    Return, Stmt, Symbol, Table, Vararg,
+    Assign, Block, Break, Call, Const, Expr, Function, Goto, If, Label, Local, Loop, Name, Return,
+    Stmt, Symbol, Table, Vararg,
 )  # fmt: skip
 from stormgen.lua.queries import declares, falls_through, own_locals, spreads, symbols_of
 from stormgen.lua.walk import expressions, rewrite, statements
 from stormgen.optimize.analysis.facts import Facts
 from stormgen.optimize.rewrite.discarding import discarding
 from stormgen.optimize.rewrite.sinking import Sinker
-from stormgen.optimize.rewrite.tree import assign, clone, clone_block, read, scoped
+from stormgen.optimize.rewrite.tree import as_items, assign, clone, clone_block, read, scoped
 
 
 def copy_of(function: Function, facts: Facts) -> Function:
@@ -55,7 +55,7 @@ def _replace_varargs(body: Block, extra: list[Name], facts: Facts) -> None:
     for node in expressions(body):
         if spreads(node.args) and isinstance(node.args[-1], Vararg):
             if isinstance(node, Table):
-                node.args[-2:] = [part for each in extra for part in (NoKey([]), clone(each))]
+                node.args[-2:] = as_items(map(clone, extra))
             else:
                 node.args[-1:] = map(clone, extra)
     for stmt in statements(body):

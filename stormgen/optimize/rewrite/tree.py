@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from stormgen.lua.nodes import (
     Assign, Binary, Block, Call, Const, Do, Expr, Function, GenericFor, Labelled, Logic, Many, Name,
-    Operation, Stmt, Symbol, Unary,
+    NoKey, Operation, Stmt, Symbol, Table, Unary,
 )  # fmt: skip
 from stormgen.lua.queries import declares, symbols_of
 from stormgen.lua.walk import statements, subexpressions
 from stormgen.optimize.analysis.program import Builtin
-from stormgen.optimize.analysis.values import BOOLEAN, FALSY, TRUTHY
+from stormgen.optimize.analysis.values import BOOLEAN, FALSY, TABLE, TRUTHY
 
 E = TypeVar("E", bound=Expr)
 
@@ -53,6 +53,22 @@ def call_of(args: list[Expr], value: int, callees: tuple[Function, ...] = ()) ->
     call = noted(Call(args, args[-1].line), value)
     call.single, call.callees = True, callees
     return call
+
+
+def spreading_call(args: list[Expr], value: int, callees: tuple[Function, ...] = ()) -> Call:
+    """A call at the end of a list, which gets all its values. `value` is that of the first."""
+    call = call_of(args, value, callees)
+    call.single, call.spread = False, True
+    return call
+
+
+def as_items(values: Iterable[Expr]) -> list[Expr]:
+    """A constructor's keys and values, for these as the items of a list."""
+    return [part for each in values for part in (NoKey([]), each)]
+
+
+def table_of(values: list[Expr], line: int) -> Table:
+    return noted(Table(as_items(values), line), TABLE)
 
 
 def scoped(block: Block) -> Block:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import isfinite
-from typing import Any
 
 from stormgen.lua.grammar import is_name
 from stormgen.lua.literals import literal
@@ -13,7 +12,7 @@ from stormgen.optimize.passes.data.decoders import (
     ATOM, LOGIC, PRODUCT, SUM, Decoder, Kit, joined, parted, repeated, smallest,
 )  # fmt: skip
 from stormgen.optimize.passes.data.formulas import (
-    Counting, as_fractions, divided_by, in_a_string, regular, wholes_are_integers,
+    Column, Counting, as_fractions, divided_by, in_a_string, regular, wholes_are_integers,
 )  # fmt: skip
 from stormgen.optimize.passes.data.integers import bits_for, integers, palette
 from stormgen.optimize.passes.data.stream import TOO_MANY
@@ -27,8 +26,6 @@ _MOST_KINDS = 16
 _MOST_REMADE = 200_000  # characters of a palette of tables, times its uses
 _LONGEST_STRING = 20_000  # since joining it letter by letter takes quadratic time
 _SHORT_DECIMALS = 6
-
-Column = Sequence[Any]  # of values
 
 
 def decoder_for(kit: Kit, column: Column, counter: Counting | None = None) -> Decoder:

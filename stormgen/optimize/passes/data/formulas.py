@@ -18,7 +18,7 @@ _WIDEST = 100  # cells in the row of a grid
 _MOST_DECIMALS = 15
 _FINEST = 1024  # sums of multiples of one over this are exact
 
-Column = Sequence[Any]  # of constants
+Column = Sequence[Any]  # what stands in one place, in each row or turn
 
 
 class Counting(NamedTuple):

@@ -7,13 +7,15 @@ raise no error, and not be changed by the calls.
 from itertools import pairwise
 
 from stormgen.lua.nodes import (
-    Block, Call, Expr, GenericFor, Index, Invoke, Name, NoKey, NumericFor, Stmt, Symbol, Table,
+    Block, Call, Expr, GenericFor, Index, Invoke, Name, NumericFor, Stmt, Symbol,
 )  # fmt: skip
 from stormgen.lua.queries import number_of, spreads, symbols_of
-from stormgen.optimize.analysis.values import ANY_INT, ANYTHING, NIL, TABLE
+from stormgen.optimize.analysis.values import ANY_INT, ANYTHING, NIL
 from stormgen.optimize.emit.pricing import block_size
 from stormgen.optimize.passes import Changes, Facts
-from stormgen.optimize.rewrite.tree import assign, binary, call_of, clone, noted, read, same
+from stormgen.optimize.rewrite.tree import (
+    assign, binary, call_of, clone, noted, read, same, spreading_call, table_of,
+)  # fmt: skip
 
 _FEWEST = 4  # calls
 _LARGEST_START = 999
@@ -81,14 +83,13 @@ def _loop(calls: Block, facts: Facts) -> Block:
     if first > 1:
         channel = binary("+", channel, program.constant(first - 1, line), ANY_INT)
     values = [stmt.exprs[0].args[2] for stmt in calls]
-    listed = noted(Table([part for each in values for part in (NoKey([]), each)], line), TABLE)
+    listed = table_of(values, line)
 
     def body(value: Expr) -> list[Block]:
         return [[Invoke((), [call_of([callee, channel, value], ANYTHING)], (), line)]]
 
     if not any(each.value & NIL for each in values) and (iterator := _iterator(facts)):
-        items = call_of([program.builtin(iterator, line), listed], ANYTHING)
-        items.spread, items.single = True, False
+        items = spreading_call([program.builtin(iterator, line), listed], ANYTHING)
         return [GenericFor([index, item], [items], body(clone(item)), line)]
     symbol, bounds = Symbol(""), [program.constant(each, line) for each in (1, len(calls))]
     value = Index([read(symbol, listed), clone(index)], line)
