@@ -13,7 +13,8 @@ CHANNELS = 32  # numbers, and booleans, in one composite signal
 TICKS_PER_SECOND = 60
 GRAVITY = 10.0  # m/s², for vehicles
 
-CALLBACKS = ("onTick", "onDraw", "httpReply")
+MAIN_CALLBACKS = ("onTick", "onDraw")  # without one, a script cannot act on its vehicle
+CALLBACKS = (*MAIN_CALLBACKS, "httpReply")
 
 
 def float32(value: float) -> float:

@@ -101,7 +101,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
 def _start(preload: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
     sys.stdout = sys.stderr  # what a user's reference prints is no part of the results
-    gc.set_threshold(50_000)  # as in the command line
+    gc.set_threshold(50_000)  # imports and syntax trees make many objects, and little garbage
     import_module(preload)
 
 

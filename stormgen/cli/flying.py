@@ -1,9 +1,7 @@
-"""What `sim` and `tune` share: their options, and a progress bar."""
+"""What `sim` and `tune` share: their options."""
 
 import math
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
@@ -53,16 +51,3 @@ def for_prepare(pid: tuple[float, ...] | None, no_pid: bool, **others: Any) -> d
     if pid and any(map(math.isnan, pid)):
         raise click.BadParameter("each gain must be a number", param_hint="--pid")
     return others | {"pid": False if no_pid else pid}
-
-
-@contextmanager
-def progress_bar(label: str, total: int | None) -> Iterator[Callable[[int], object]]:
-    """A function that advances a bar on standard error. Only a console gets to see the bar."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        yield partial(progress.advance, progress.add_task(label, total=total))

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import click
 
@@ -12,11 +13,22 @@ _SEARCH_STEPS = 1000
 
 
 @contextmanager
+def progress_bar(label: str, total: int | None) -> Iterator[Callable[[int], object]]:
+    """A function that advances a bar on standard error. Only a console gets to see the bar."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        yield partial(progress.advance, progress.add_task(label, total=total))
+
+
+@contextmanager
 def show_search(name: str) -> Iterator[Callable[[float], None]]:
     """A `base.effort.search_watcher`: a bar on standard error, if that is a console."""
     from rich.markup import escape
-
-    from stormgen.cli.flying import progress_bar
 
     shown = 0
     with progress_bar(f"searching for a smaller {escape(name)}", _SEARCH_STEPS) as advance:

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from stormgen.cli.flying import flying_options, for_prepare, progress_bar
+from stormgen.cli.flying import flying_options, for_prepare
+from stormgen.cli.progress import progress_bar
 
 
 @click.command("tune")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from stormgen.base.errors import Place, StormgenError, nearest
 from stormgen.base.files import shown
-from stormgen.base.game import SCRIPT_LIMIT
+from stormgen.base.game import MAIN_CALLBACKS, SCRIPT_LIMIT
 from stormgen.base.source import Source
 from stormgen.base.wiring import Wiring
 from stormgen.circuit import record
@@ -19,7 +19,6 @@ from stormgen.saves.backup import rewrite
 from stormgen.saves.markup import element_at
 from stormgen.saves.scripts import LuaBlock, SavedFile, parse_saved, printable
 
-_CALLBACKS = {"onTick", "onDraw"}  # without one, a script cannot act on its vehicle
 _VIDEO = "1"  # a Lua block's second output, as a wire names it
 
 
@@ -130,12 +129,12 @@ def _require_same_blocks(earlier: Injected, now: Sequence[Replaced]) -> None:
 def require_callback(text: str, source: Source) -> None:
     """Raise StormgenError if a built script would do nothing, and so must not replace another."""
     names = {token.text for token in tokenize(text.encode()) if token.kind == "<name>"}
-    if names & _CALLBACKS or "_ENV" in names:  # through which it can define any name
+    if names.intersection(MAIN_CALLBACKS) or "_ENV" in names:  # which can define any name
         return
     place, hint = source.place(0), "give it a global function onTick or onDraw"
     for found in re.finditer(rb"\bfunction\s+(on\w+)", source.text, re.IGNORECASE):
         name = found[1].decode()
-        if name not in _CALLBACKS and (meant := nearest(name, _CALLBACKS)):
+        if name not in MAIN_CALLBACKS and (meant := nearest(name, MAIN_CALLBACKS)):
             place = source.place(source.text.count(b"\n", 0, found.start()) + 1)
             hint = f"did you mean '{meant}' for '{name}'?"
     message = "this script would do nothing in the game, so it was not put into a saved file"

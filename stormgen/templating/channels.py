@@ -184,6 +184,6 @@ def _sets(moves: Moves, name: str) -> bool:
 
 
 def _free_channels(signals: Mapping[str, Signal], kind: str) -> str:
-    used = {s.channel + n for s in signals.values() if s.kind == kind for n in range(s.count)}
+    used = {channel for s in signals.values() if s.kind == kind for channel in s.channels}
     free = [str(channel) for channel in range(1, CHANNELS + 1) if channel not in used]
     return f"free {kind} channels: {', '.join(free[:8]) or 'none'}{'...' * (len(free) > 8)}"

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from stormgen.base.errors import StormgenError, suggest
-from stormgen.base.game import float32
+from stormgen.base.game import MAIN_CALLBACKS, float32
 from stormgen.base.names import lookup
 from stormgen.base.signals import read_signals
 from stormgen.jobs.run.ports import Kind, Port, Ports, Value, kind_of, parse_channel, parse_value
@@ -23,7 +23,6 @@ _READERS: dict[str, Kind] = {
     "property.getBool": "boolean",
     "property.getText": "text",
 }
-_MAIN_CALLBACKS = ("onTick", "onDraw")
 _MOST_LABELS = 500  # that are noted; a script can make up new ones for ever
 _AT_REST: dict[Kind, Value] = {"number": 0.0, "boolean": False, "text": ""}
 
@@ -137,9 +136,9 @@ class ScriptRig(Rig):
 
     def _missing_callbacks(self) -> Iterator[Caution]:
         source, sandbox = self.script.source, self._sandbox
-        missing = [name for name in _MAIN_CALLBACKS if sandbox.variable(name) is None]
         if sandbox.error or not sandbox.ticks:
             return
+        missing = [name for name in MAIN_CALLBACKS if sandbox.variable(name) is None]
         misnamed = []
         # Reading a script takes longer than a short run, so it needs a reason.
         if any(name.lower().encode() in source.text.lower().replace(b"_", b"") for name in missing):
@@ -147,7 +146,7 @@ class ScriptRig(Rig):
 
             misnamed = [each for each in read_for_faults(source) if each.rule == "unused-callback"]
         yield from (Caution(each.message, each.place, each.hint) for each in misnamed)
-        if not misnamed and len(missing) == len(_MAIN_CALLBACKS):
+        if not misnamed and len(missing) == len(MAIN_CALLBACKS):
             message = "the script has neither onTick nor onDraw, so it does nothing in the game"
             yield Caution(message, hint="write `function onTick()` ... `end`, and save the file")
 
