@@ -168,6 +168,9 @@ function f() return n(1) end x = f() log(x) log(x) log(f())
 -- two assignments
 x = n(1) if b(1) then x = 2 end log(x)
 
+-- a value that can reach only the first of two reads
+y = 1 function f() y = y + 1 end function onTick() x = y log(x) f() f() log(x) end
+
 -- a read in another function
 function f() log(x) end x = n(1) log(x) f() f()
 

@@ -1,5 +1,7 @@
 """Before and after `pack_data`. rows.py and sized_rows.py explain the tables."""
 
+from random import Random
+
 import pytest
 
 from stormgen.optimize.passes.data.pack_data import pack_data
@@ -320,6 +322,12 @@ function f(...) <80: log(#999, #999, #999, ...)> end f(1, 2)
 <99: log(@0, @5, 7)>
 """
 
+LETTERS = [chr(code) for code in range(ord("#"), ord("s")) if chr(code) not in "\\`@"]
+BARELY_PACKS = f"""
+-- a long string that saves less than its reader costs
+log("{"".join(Random(0).choices(LETTERS, k=3100))}")
+"""
+
 # Each is a seed on which some guard makes a difference.
 SEEDS = """
 2:763 10:2531 117:628 172:505 192:556 218:785 228:1685 229:1215 253:1397 272:701 298:433 311:542
@@ -327,6 +335,7 @@ SEEDS = """
 """
 
 ROWS = table(pack_data, fires=noisy(FIRES), must_not_fire=noisy(MUST_NOT_FIRE))
+ROWS += table(pack_data, fires="", must_not_fire=BARELY_PACKS)
 ROWS += sized_table(pack_data, PACKS) + seeded_table(pack_data, SEEDS)
 
 

@@ -51,6 +51,13 @@ log("a", 5, "a") log("b", 6, "b")
 --> v = {"on", "off", "auto", "test", "a", "b"} function onTick() for v2 = 1, 6 do v3 = v[v2]
     log(v3, v2, v3) end end
 
+-- two loops share one list
+if b(1) then log("on", 1, "on") log("off", 2, "off") log("auto", 3, "auto") log("test", 4, "test")
+log("a", 5, "a") log("b", 6, "b") end log("on", 1, "on") log("off", 2, "off") log("auto", 3, "auto")
+log("test", 4, "test") log("a", 5, "a") log("b", 6, "b")
+--> v = {"on", "off", "auto", "test", "a", "b"} function onTick() if b(1) then for v3 = 1, 6 do v5 =
+    v[v3] log(v5, v3, v5) end end for v2 = 1, 6 do v4 = v[v2] log(v4, v2, v4) end end
+
 -- a grid
 `4: log(@0, 5)` `4: log(@0, 14)` `4: log(@0, 23)`
 --> for v = 0, 11 do log(v % 4 * 10 + 10, v // 4 * 9 + 5) end

@@ -57,6 +57,10 @@ log(({n(1), 2})[1]) log(({x = 1, y = math.random()}).y)
 -- one in another, from the inside
 log(({({n(1)})[1]})[1])
 --> log(({n(1)})[1])
+
+-- the outer of two stays for the next round
+log(({x = ({y = n(1)}).y}).x)
+--> log(({x = n(1)}).x)
 """
 
 MUST_NOT_FIRE = """
