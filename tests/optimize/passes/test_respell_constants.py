@@ -44,6 +44,9 @@ log(1099511627777)
 -- a fraction with no short form
 log(0.123456789012)
 
+-- a whole float that no integer holds
+log(3.141592653589793 * 0x7fffffffffffffff * 3)
+
 -- negative zero
 log(-0.0 * 1000)
 
