@@ -26,6 +26,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from conditions import Function, Guard, functions_in
 
+from stormgen.lua import walk
 from tests.optimize.passes.rows import Row
 from tests.programs.checking import verdict
 from tests.programs.generator import generate
@@ -34,6 +35,7 @@ PACKAGES = tuple(f"stormgen.optimize.{name}" for name in ("passes", "passes.data
 TABLES = Path(__file__).resolve().parents[1] / "tests" / "optimize" / "passes"
 HARMLESS = Path(__file__).with_name("harmless_guards.txt")
 PATIENCE = 2.0  # seconds of CPU for a row, which takes milliseconds unless a pass loops for ever
+DEEPEST = 2000  # calls; a pass that recurses for ever must stop before the C stack is full
 
 Rows = list[tuple[str, Row]]  # each with the name of its pass
 
@@ -91,11 +93,12 @@ def rows_by_outcome(functions: list[Function], rows: Rows) -> dict[tuple[ast.exp
 def fails(row: Row) -> bool:
     signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
     try:
-        row.check()
+        try:
+            row.check()
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)  # the timer may go off even now
     except Exception:
         return True
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return False
 
 
@@ -134,6 +137,7 @@ def main() -> None:
     if not functions:
         parser.error("no pass or helper has such a name")
     signal.signal(signal.SIGVTALRM, give_up)
+    walk._RECURSION_LIMIT = DEEPEST
     reaching = rows_by_outcome(functions, rows)
     missed, unnoticed, harmless = 0, 0, defaultdict(list)
     for function in functions:
