@@ -76,6 +76,8 @@ class Pipeline:
             if changes.tree:
                 self._used[each.__name__] = None
                 changed = True
+            if changes.wants_rounds:
+                self._repeat_rounds()
         return changed
 
 

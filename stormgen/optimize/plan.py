@@ -8,6 +8,7 @@ from stormgen.optimize.passes.alias_library import alias_library
 from stormgen.optimize.passes.convert_conditionals import convert_conditionals
 from stormgen.optimize.passes.data import DATA_PASSES
 from stormgen.optimize.passes.drop_else import drop_else
+from stormgen.optimize.passes.drop_list_keys import drop_list_keys
 from stormgen.optimize.passes.drop_locals import drop_locals
 from stormgen.optimize.passes.drop_nil_starts import drop_nil_starts
 from stormgen.optimize.passes.extract_formulas import extract_formulas
@@ -97,7 +98,10 @@ DEFAULT_PLAN = Plan(
         inline_functions, inline_values, convert_conditionals, inline_settings, drop_locals,
         drop_nil_starts, open_lists,
     ),
-    between=(index_appends, unroll_loops, start_with_defaults, unwrap_constructors, shorten_flags),
+    between=(
+        drop_list_keys, index_appends, unroll_loops, start_with_defaults, unwrap_constructors,
+        shorten_flags,
+    ),
     sharing=(
         rename_fields, shorten_tags, join_texts, forward_results, *DATA_PASSES, regroup_sums,
         merge_functions, extract_procedures, share_subexpressions, extract_formulas, inline_values,

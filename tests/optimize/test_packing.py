@@ -16,6 +16,7 @@ from stormgen.optimize.passes.data.stream import READ, TEXT, AdaptiveReader, Rea
 from tests.programs.checking import verdict
 from tests.programs.data import data_program
 from tests.programs.data_scripts import SCRIPTS
+from tests.programs.placed_data import keyed_list, placed_drawing
 from tests.programs.strict_game import difference
 
 PACKING = frozenset(each.__name__ for each in DATA_PASSES)
@@ -69,6 +70,13 @@ def test_random_data_does_the_same(first):
     verdicts = [verdict(data_program(seed)) for seed in range(first, first + 20)]
     assert [each.fault for each in verdicts] == [None] * 20
     assert sum(not PACKING.isdisjoint(each.used) for each in verdicts) >= 4
+
+
+@pytest.mark.parametrize("make", [placed_drawing, keyed_list])
+def test_random_placed_data_does_the_same(make):
+    verdicts = [verdict(make(random.Random(seed))) for seed in range(40)]
+    assert [each.fault for each in verdicts] == [None] * 40
+    assert sum(not PACKING.isdisjoint(each.used) for each in verdicts) >= 3
 
 
 @pytest.mark.parametrize("reader", [Reader(), AdaptiveReader()], ids=["plain", "adaptive"])

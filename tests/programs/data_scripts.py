@@ -344,3 +344,51 @@ def channels(chance, count):
         for n in range(1, count + 1)
     ]
     return "function onTick()\n" + "\n".join(lines) + "\nend"
+
+
+@script(700)
+def from_zero(chance, count):
+    first, *others = (chance.randrange(256) for _ in range(count))
+    return lookup([f"[0] = {first}", *others])
+
+
+@script(200)
+def numbered_rows(chance, count):
+    rows = [f"[{n + 1}] = " + table(chance.randrange(96) for _ in range(3)) for n in range(count)]
+    loop = "for _, c in pairs(circles) do screen.drawCircle(c[1], c[2], c[3]) end"
+    return drawing([loop], f"circles = {table(rows)}")
+
+
+@script(200)
+def list_of_calls(chance, count):
+    names = ["screen.drawLine", "screen.drawRectF"]
+    rows = [table([chance.choice(names), *chance.choices(range(64), k=4)]) for _ in range(count)]
+    loop = "for _, c in ipairs(calls) do c[1](c[2], c[3], c[4], c[5]) end"
+    return drawing([loop], f"calls = {table(rows)}")
+
+
+@script(70)
+def outlines(chance, count):
+    helper = """function outline(p)
+  for i = 1, #p - 2, 2 do screen.drawLine(p[i], p[i + 1], p[i + 2], p[i + 3]) end
+end"""
+    lists = [chance.choices(range(64), k=2 * chance.randint(3, 12)) for _ in range(count)]
+    return drawing([f"outline({table(each)})" for each in lists], helper)
+
+
+@script(150)
+def around_a_point(chance, count):
+    def placed(name):
+        return f"{name}{chance.randint(-20, 20):+}".removesuffix("+0")
+
+    before = "function onTick() x, y = input.getNumber(1), input.getNumber(2) end"
+    return drawing([call("drawLine", *map(placed, "xyxy")) for _ in range(count)], before)
+
+
+@script(150)
+def scaled_to_the_screen(chance, count):
+    lines = [
+        call("drawLine", *(f"{name} * {chance.randint(1, 99) / 100}" for name in "whwh"))
+        for _ in range(count)
+    ]
+    return drawing(["local w, h = screen.getWidth(), screen.getHeight()", *lines])

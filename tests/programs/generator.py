@@ -27,6 +27,7 @@ from tests.programs.corners import CORNERS, UNSURE_IN_CALLBACK
 from tests.programs.data import random_data, row_of_outputs
 from tests.programs.expressions import EXPRESSIONS, LEAVES
 from tests.programs.idioms import CALLBACK_IDIOMS, IDIOMS
+from tests.programs.placed_data import keyed_list, placed_drawing
 from tests.programs.statements import (
     DECLARATIONS,
     FAULTS,
@@ -178,6 +179,8 @@ class _Generator:
         if self.data.random() < _DATA_CHANCE:
             is_a_row = self.callback == "onTick" and self.data.random() < 0.25
             return (row_of_outputs if is_a_row else random_data)(self.data, self.variables("?num"))
+        if self.data.random() < _DATA_CHANCE / 2:
+            return self.data.choice([placed_drawing, keyed_list])(self.data)
         if self.fuel < 0 or self.nesting > 1:
             simple = self.variables("!num") and self.random.random() < 0.5
             return self.fill("!num = $num" if simple else "$show")

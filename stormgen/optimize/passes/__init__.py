@@ -13,6 +13,7 @@ class Changes(NamedTuple):
 
     tree: bool
     facts: bool = False
+    wants_rounds: bool = False  # it has written new code, which the plan's rounds can shorten
 
 
 Pass = Callable[[Facts], Changes]

@@ -24,6 +24,9 @@ function f(x, y, z, w) log(x - w) end <15: f(#50, 50, 30#9, 40#9)>
 function onDraw()
 <15: screen.drawLine(#50, 20#9, 30#9, 40#9)> <20: screen.drawCircle(#50, 20#9, 30#9)> end
 
+-- 268: calls that count, where no loop can be made
+string.sub = nil function onDraw() <30: screen.drawLine(@, @, 300, 200)> end
+
 -- 344: a function of the script's gets spare arguments
 function f(x, y) log(x - y) end function onDraw()
 <14: screen.drawLine(#50, 20#9, 30#9, 40#9) f(#50, 20#9)>

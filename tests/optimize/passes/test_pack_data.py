@@ -16,6 +16,10 @@ def counting(start, stop):
     return "{" + ", ".join(map(str, range(start, stop))) + "}"
 
 
+def counting_pairs(start):
+    return "{" + ", ".join(f"{n}, {n * n * n % 997}" for n in range(start, start + 40)) + "}"
+
+
 FIRES = """
 -- a progression
 t = {<30: @5>} log(t[n(1)])
@@ -43,6 +47,21 @@ t = {<33: @00>} function onTick() t[math.random(40)] = nil log(#t) end
 log(1) x = p("A") t = {<20: {x, @00}>} function onTick() log(t[math.random(20)][1]) end
 --> log(1) x = property.getNumber "A" v = {} for v2 = 1, 20 do v[v2] = {x, v2 * 100} end t = v
     function onTick() log(t[math.random(20)][1]) end
+
+-- a list that starts at 0
+t = {[0] = 7, <40: @5>} log(t[n(1)])
+--> v = {} for v2 = 1, 40 do v[v2] = v2 * 10 + 5 end v3 = {[0] = 7, table.unpack(v)} function
+    onTick() t = v3 log(t[n(1)]) end
+
+-- a list with a field, whose holes show its array's size
+t = {<33: @00>, name = "A"} function onTick() t[math.random(40)] = nil log(#t) end
+--> v = {} for v2 = 1, 33 do v[v2] = v2 * 100 end v3 = {name = "A", table.unpack(v, 1, 36)} t = v3
+    function onTick() t[math.random(40)] = nil log(#t) end
+
+-- a table in a callback that holds the game's functions
+t = {<20: {math.abs, @00}>} log(t[math.random(20)][1](1))
+--> v = {} for v2 = 1, 20 do v[v2] = {math.abs, v2 * 100} end function onTick() t = v
+    log(t[math.random(20)][1](1)) end
 
 -- a table in a table that is not constant
 function onTick() t = {n(1), {<30: @5>}} log(t[2][n(1)]) end
@@ -84,7 +103,7 @@ t = {{<300: 0, 0, 0, 0, 0, 0, #4, 0, #2>}} for i = 1, #t do log(t[i]) end functi
 -- 186: like rows are still different tables
 t = {{<60: {{#2, 1000, 2000}}>}} t[1][2] = 5 function onTick() for i = 1, 60 do log(t[i][2]) end end
 
--- 713: tables that share a decoder
+-- 755: tables that share a decoder
 {SHOW} <16: show({{#99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99, #99}})>
 
 -- 389: a font
@@ -161,9 +180,15 @@ function onTick() u:{"a" * 300}(math.random(9)) end
 -- 546: a script that mentions _ENV
 t = {{<150: #9000>}} function onTick() log(_ENV[p("A") .. ""] == nil) log(t[math.random(150)]) end
 
--- 721: calls with offsets of either sign
-function f(x, y) <90: log(x$(| + #40| - #40), y$(| + #40| - #40), #9)> end
+-- 565: calls with offsets of either sign
+function f(x, y) <90: log(x$(| + 1#40| - 1#40), y$(| + 1#40| - 1#40), #9)> end
 function onTick() f(n(1), -(n(2) * 0)) end
+
+-- 988: an integer, and negative zero to which zero is added
+function put(a, b, c, d) log(a + b + c) log(d) end
+function f(x) if b(1) then put(1, 2, 3, x + 1) end <40: put(#999, #999, #999, x)> end
+function g(x) <40: put(#999, #999, #999, x + 0)> end
+function onTick() f(math.random(9)) g(-(math.random(1) - 1.0)) end
 
 -- 499: the reader's calls are noted (then remove_dead_code)
 t = {{<150: #9000>}} function onTick() log(t[math.random(150)]) end
@@ -217,6 +242,37 @@ function onTick() for i = 1, 90 do t[i][2] = t[i][2] + i log(t[i][2]) end end
 -- 724: calls with many arguments
 function f(...) return #{{...}} end t = {{<20: f({"#999, " * 11}#999) >, 1}}
 function onTick() for i = 1, 20 do log(t[i]) end end
+
+-- 725: lists with a field
+{SHOW} show({{<12: {{c = #999, {"#99, " * 16}$(#99|#99, #99, #99)}}>}})
+
+-- 587: lists with different fields
+t = {{<12: {{$(c|d) = #999, {"#99, " * 17}}}>}} function onTick() log(t[math.random(12)].c) end
+
+-- 908: lists of several lengths that are passed in a run
+{SHOW} <30: show({{#99, #99, #99, #99, #99, #99$(|, #99|, #99, #99)}})>
+
+-- 496: two lists of pairs whose first numbers count on
+{SHOW} show({{{", ".join(counting_pairs(start) for start in (1, 41))}}})
+
+-- 941: decimals whose numerators are too large for floats
+{SHOW} show({{<60: 9#9#9#9#9#9#9#9#9#9#9#9#9#9#9.5, 0.#1000>}})
+
+-- 415: steps that wrap round near the largest integer
+{SHOW} show({{{", ".join(str((n * 3**39 - 1) % (2**63 - 25)) for n in range(60))}, 0}})
+
+-- 698: thirds among products
+function onTick() x = n(1) <90: log(x $(* 0.#99|* 0.#99|/ 3), #999, #999)> end
+
+-- 870: calls with a dozen arguments
+function onTick() <30: log({"#999, " * 11}#999)> end
+
+-- 912: short lists in a run
+t = {{}} <80: t[#999] = {{#999, #999, #999, #999}};> function onTick() log(t[n(1)] == nil) end
+
+-- 1060: rows that are unpacked, for several wide forms
+function onDraw() <40: screen.draw$(Line|Rect|RectF)(#999, #999, #999, #999)
+screen.setColor(#256, #256, #256, #256)> end
 
 -- 358: lists that count on from each other
 {SHOW} show({{{", ".join(counting(n * n * 5, (n + 1) ** 2 * 5) for n in range(5))}}})
@@ -287,6 +343,15 @@ function onTick() end
 -- a variable where a goto may skip it
 x = p("A") if x > 0 then goto done end t = {<75: #9000, x>} log(t[2]) ::done:: function onTick() end
 
+-- a key that an item replaces
+t = {<150: #9000>, [2] = 1} log(t[2])
+
+-- calls of the game's functions in a callback
+t = {<75: n(1#9), #9000>, 1} log(t[2])
+
+-- calls of a number
+log(1) t = {<60: (5)(#999, #999) >, 1} log(t[2]) function onTick() end
+
 -- computed keys
 x = n(1) t = {<75: [x + @] = #9000>} log(t[2])
 
@@ -331,7 +396,8 @@ log("{"".join(Random(0).choices(LETTERS, k=3100))}")
 # Each is a seed on which some guard makes a difference.
 SEEDS = """
 2:763 10:2531 117:628 172:505 192:556 218:785 228:1685 229:1215 253:1397 272:701 298:433 311:542
-357:765 372:547 441:1121
+357:765 372:547 441:1121 530:2225 540:2285 571:1712 584:1195 602:3641 616:683 659:1390 774:835
+832:3738 852:3270 1039:793 1209:2774
 """
 
 ROWS = table(pack_data, fires=noisy(FIRES), must_not_fire=noisy(MUST_NOT_FIRE))

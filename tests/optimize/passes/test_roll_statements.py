@@ -142,6 +142,75 @@ x = n(1) `10: log(x + 1@) log(x + @)` `4: log(x - 0x8000000000000000, @) log(x +
 x = n(1) y = n(2) `20: log(x + @)` log(x * 21) log(x + y)
 --> x = n(1) y = n(2) for v = 1, 20 do log(x + v) end log(x * 21) log(x + y)
 
+-- one offset from several variables
+x, y, z = n(1), n(2), n(3) `10: log(x + @)`
+`4: log(x - 2) log(@, 1, 2, 3) log(y - 2) log(@, 1, 2, 3) log(z - 2) log(@, 1, 2, 3)`
+--> x, y, z = n(1), n(2), n(3) for v = 1, 10 do log(x + v) end for v2 = 1, 12 do log(({x, y, z, x,
+    y, z, x, y, z, x, y, z})[v2] + -2) log((v2 + 2) // 3, 1, 2, 3) end
+
+-- no offset from what may be nil, where nothing else would fail
+x = b(1) and 1 or nil log(x) `12: log(x + @)`
+--> x = b(1) and 1 or nil log(x) for v = 1, 12 do log(x + v) end
+
+-- no offset from what may be nil, in a call that would fail
+x = b(1) and 1 or nil f = debug.log f(x, x + 3) `12: f(x + @, x + 3)`
+--> x = b(1) and 1 or nil f = debug.log for v = 1, 13 do f(x - (1 - v), x + 3) end
+
+-- no offset from what may be nil, before a call that comes first
+x = b(1) and 1 or nil function g() log(1) return 1 end
+log(x, g(), x + 3) `12: log(x + @, g(), x + 3)`
+--> x = b(1) and 1 or nil function g() log(1) return 1 end log(x, g(), x + 3) for v = 1, 12 do log(x
+    + v, g(), x + 3) end
+
+-- no offset from a call that gives two values
+function g() return 1, 2 end log(g()) `12: log(g() + @)`
+--> function g() return 1, 2 end log(g()) for v = 1, 12 do log(g() + v) end
+
+-- offsets from a calculation
+x = math.random(3) log(x * 2 - 1) log(x * 2) `12: log(x * 2 + @)`
+--> x = math.random(3) for v = 1, 14 do log(x * 2 - (2 - v)) end
+
+-- too few offsets
+x = math.random(3) log(x - 1) log(x) `8: log(x + @)`
+--> x = math.random(3) log(x - 1) log(x) for v = 1, 8 do log(x + v) end
+
+-- a half among products
+x = n(1) log(x / 2) `12: log(x * @.5)` log(x / 3) log(x * 2)
+--> x = n(1) for v = 1, 13 do log(x * (v - .5)) end log(x / 3) log(x * 2)
+
+-- a half among too few products
+x = n(1) log(x / 2) `8: log(x * @.5)`
+--> x = n(1) log(x / 2) for v = 1, 8 do log(x * (v + .5)) end
+
+-- numbers up to the largest integer, where Lua's loop would never end
+`7: log(922337203685477580@)`
+--> for v = 1, 7 do log((' !"#$%&'):byte(v) + 0x7fffffffffffffd9) end
+
+-- huge numbers that go round
+`4: log(0x7000000000000000) log(-0x7000000000000000) log(0) log(0) log(-0x7000000000000000)`
+--> v = {-0x7000000000000000, 0x7000000000000000, -0x7000000000000000, 0, 0} function onTick() for
+    v2 = 1, 20 do log(v[v2 % 5 + 1]) end end
+
+-- strings whose methods are called
+`9: log(("a@"):rep(2))`
+--> for v = 1, 9 do log(("a" .. v):rep(2)) end
+
+-- zero that is taken away
+x = -(n(1) * 0) log(x - 2) log(x - 1) log(x - 0) `12: log(x + @)`
+--> x = -(n(1) * 0) for v = 1, 15 do log(x - (3 - v)) end
+
+-- zero that is taken away, and added too
+x = -(n(1) * 0) log(x - 2) log(x - 1) log(x - 0) `12: log(x + @)` log(x + 0)
+--> x = -(n(1) * 0) log(x - 2) log(x - 1) log(x - 0) for v = 1, 12 do log(x + v) end log(x + 0)
+
+-- many offsets that have no opposite
+x = n(1) `12: log(x - 0x8000000000000000, @) log(x + 5, @) log(@)`
+--> x = n(1) for v = 1, 12 do log(x - 0x8000000000000000, v) log(x + 5, v) log(v) end
+
+-- whole factors
+x = n(1) `12: log(x * @)`
+--> x = n(1) for v = 1, 12 do log(x * v) end
+
 -- whole numbers among fifths
 log(0) log(.2) log(.4) log(.6) log(.8) `4: log(@) log(@.2) log(@.4) log(@.6) log(@.8)` log(5)
 --> for v = 0, 25 do log(math.tointeger(v / 5) or v / 5) end
@@ -306,6 +375,16 @@ local `6: x@,` y = 1, 2, 3, 4, 5, 6 local function f() `6: x@ = x@ + 1` return 1
 -- too many variables for a list
 `60: x@ = p("A")` function onTick() `60: if x@ > 0 then log(1, 2, 3) end` end
 
+-- a chain beside another value
+x = n(1) y, z = `12: x == @ and @0 or` 0, 1 log(y + z)
+
+-- calls of different functions
+`8: function f@(x) log(x) return x end` `8: if f@(1) > 0 then log(1, 2, 3, 4) end`
+
+-- arms of which every third is of another kind
+x = n(1) if x < 0 then log(0)
+`6: elseif x < @1 then log(@1) elseif x < @2 then log(@2) elseif x == @3 then log(1, 2)` end
+
 -- a replaced string.sub
 string.sub = nil `9: log(@)`
 """
@@ -313,7 +392,8 @@ string.sub = nil `9: log(@)`
 # Each is a seed on which some guard makes a difference.
 SEEDS = """
 16:645 52:519 111:757 165:385 200:493 214:1156 215:401 222:336 256:342 319:831 320:1395 388:724
-402:894 425:400 440:558 442:883 469:1226 486:350 499:862
+402:894 425:400 440:558 442:883 469:612 486:350 499:862 501:2881 505:764 580:1990 617:2365
+1026:1646 1130:1243 1206:502 1465:845
 """
 
 ROWS = table(roll_statements, fires=FIRES, must_not_fire=MUST_NOT_FIRE)

@@ -177,11 +177,17 @@ def _tables(kit: Kit, rows: Sequence[Tabular], counter: Counting | None) -> Iter
     are_items = {key is None for row in rows if not row.maker for key in row.keys}
     is_rigid = any(row.is_rigid for row in rows)
     if are_items == {True}:
-        for header, stride in _layouts([row.items for row in rows]):
-            made = _list(kit, [row.items for row in rows], header, stride)
-            yield from _laid_out(made, rows) if is_rigid else [made]
+        lists = [row.items for row in rows]
+        for header, stride in _layouts(lists):
+            made = _list(kit, lists, header, stride)
+            if not is_rigid:
+                yield made
+            elif items := _spread(made.value, lists):
+                yield joined(f"{{{items}}}", ATOM, made)
     elif are_items == {False} and not is_rigid:
         yield _map(kit, rows)
+    elif are_items == {False, True}:
+        yield from _with_fields(kit, rows, counter)
 
 
 def _fields(kit: Kit, columns: Sequence[Column], counter: Counting | None = None) -> list[Decoder]:
@@ -273,14 +279,34 @@ def _room(items: int) -> int:
     return -(-items >> spare) << spare
 
 
-def _laid_out(made: Decoder, rows: Sequence[Tabular]) -> Iterator[Decoder]:
-    """A copy whose array has the size that it has in the source."""
-    lengths = {len(row.items) for row in rows}
+def _spread(name: str, lists: Sequence[Column]) -> str | None:
+    """The end of a constructor that copies the list, with the array that the source's has."""
+    lengths = set(map(len, lists))
     rooms = set(map(_room, lengths))
     if all(_room(length) == length for length in lengths):
-        yield joined(f"{{table_unpack({made.value})}}", ATOM, made)
-    elif len(rooms) == 1:
-        yield joined(f"{{table_unpack({made.value},1,{rooms.pop()})}}", ATOM, made)
+        return f"table_unpack({name})"
+    return f"table_unpack({name},1,{rooms.pop()})" if len(rooms) == 1 else None
+
+
+def _with_fields(kit: Kit, rows: Sequence[Tabular], counter: Counting | None) -> Iterator[Decoder]:
+    """Lists that all have the same fields too, such as `[0]` or a name. A constructor keeps those.
+
+    Other numbers could take an item's place, or come in another order once the array has grown.
+    """
+    pairs = [list(zip(row.keys, row.items, strict=True)) for row in rows]
+    keys = [[key for key, _ in row if key is not None] for row in pairs]
+    are_plain = all(isinstance(key, bytes) or repr(key) == "0" for key in keys[0])
+    if not are_plain or len(set(map(repr, keys))) > 1:
+        return
+    keyed = [[item for key, item in row if key is not None] for row in pairs]
+    lists = [[item for key, item in row if key is None] for row in pairs]
+    fields = _fields(kit, list(zip(*keyed, strict=True)), counter)
+    like, is_rigid = Tabular((*keys[0], None), ()), any(row.is_rigid for row in rows)
+    for header, stride in _layouts(lists):
+        made = _list(kit, lists, header, stride)
+        if items := _spread(made.value, lists) if is_rigid else f"table_unpack({made.value})":
+            text = _constructor(kit, like, [*(each.value for each in fields), items])
+            yield joined(text, ATOM, *fields, made)
 
 
 def _map(kit: Kit, rows: Sequence[Tabular]) -> Decoder:

@@ -9,6 +9,7 @@ from collections import Counter
 from stormgen.lua.nodes import Call, Const, Table
 from stormgen.lua.walk import subexpressions
 from stormgen.optimize.passes import Changes, Facts
+from stormgen.optimize.passes.data.offsets import offsets_alike
 from stormgen.optimize.passes.data.runs import kind_of
 
 _FEWEST_IN_A_TABLE, _FEWEST_IN_TABLES = 14, 60  # constants
@@ -21,7 +22,6 @@ def pack_data(facts: Facts) -> Changes:
     has_runs = _has_runs(facts)
     if not (has_runs or _has_tables(facts)):
         return Changes(tree=False)
-    from stormgen.optimize.passes.data.offsets import offsets_alike
     from stormgen.optimize.passes.data.parcels import pack
     from stormgen.optimize.passes.data.replay import replay_parcels
     from stormgen.optimize.passes.data.snippets import has_library
@@ -32,7 +32,7 @@ def pack_data(facts: Facts) -> Changes:
     with offsets_alike(facts):
         parcels, taken = replay_parcels(facts) if has_runs else ([], set())
         changed = pack([*table_parts(facts, taken), [parcels]], facts)
-    return Changes(changed, facts=changed)
+    return Changes(changed, facts=changed, wants_rounds=changed)
 
 
 def _has_tables(facts: Facts) -> bool:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from stormgen.lua.literals import literal
 from stormgen.lua.nodes import (
-    Assign, Block, Call, Constant, Function, Invoke, Name, Stmt, Symbol,
+    Assign, Block, Call, Constant, Function, Invoke, Name, Stmt, Symbol, Table,
 )  # fmt: skip
-from stormgen.lua.queries import symbols_of
+from stormgen.lua.queries import number_of, symbols_of
 from stormgen.lua.walk import blocks_of, expressions
 from stormgen.optimize.emit.pricing import POOLED_SIZE, block_size
 from stormgen.optimize.passes import Facts
@@ -25,6 +25,7 @@ from stormgen.optimize.rewrite.shapes import Hole
 from stormgen.optimize.rewrite.tree import assign, merge_notes
 
 _MOST_FORMS, _MOST_CONSTANTS = 12, 16
+_LONGEST_LIST = 5  # longer ones are packed as tables, which may differ in length
 _PACKED_CONSTANT, _PACKED_FORM = 11 / 16, 5 / 16  # a guess at their characters in the stream
 _COST_OF_A_FORM, _COST_OF_A_FIELD = len("elseif k<2then k<2 and{1}or "), len("r(99),")
 _COST_OF_A_RUN = len("f(10)") + 1
@@ -78,8 +79,11 @@ def _line(stmt: Stmt, function: Function, facts: Facts) -> _Line | None:
     pattern = pattern_of(stmt) if type(stmt) in (Invoke, Assign) else None
     if not pattern or len(pattern.constants) > _MOST_CONSTANTS:
         return None
+    nodes = expressions([stmt])
+    if any(isinstance(each, Table) and len(each.args) > 2 * _LONGEST_LIST for each in nodes):
+        return None
     names, params = symbols_of(hole.node for hole in pattern.names), symbols_of(function.params)
-    mentioned = [each for each in symbols_of(expressions([stmt])) if each.local]
+    mentioned = [each for each in symbols_of(nodes) if each.local]
     passed = [each for each in names if each in params and each not in facts.variables.shared]
     if len(passed) < len(mentioned) or any(each.local for each in symbols_of(stmt.targets)):
         return None
@@ -158,8 +162,10 @@ def _as_packed_calls(lines: list[_Line], prices: dict[Stmt, float]) -> float:
     total: float = _COST_OF_PACK_CALLS
     for line in lines:
         call = line.stmt.exprs[0]
-        is_plain = isinstance(line.stmt, Invoke) and len(call.args) - 1 == len(line.constants)
-        is_plain = is_plain and all(type(each) is int and 0 <= each < 99 for each in line.constants)
+        given = map(number_of, call.args[1:])
+        is_plain = isinstance(line.stmt, Invoke) and all(
+            type(n) is int and 0 <= n < 99 for n in given
+        )
         total += min(prices[line.stmt], len(call.args)) if is_plain else prices[line.stmt]
     return total
 

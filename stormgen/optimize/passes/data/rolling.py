@@ -9,7 +9,6 @@ from stormgen.lua.walk import blocks_of, rewrite
 from stormgen.optimize.passes import Facts
 from stormgen.optimize.passes.data.chains import chain_of_ifs, chain_of_ors
 from stormgen.optimize.passes.data.loops import COUNTER, Loop, LoopFinder
-from stormgen.optimize.passes.data.offsets import offsets_alike
 from stormgen.optimize.passes.data.snippets import build, has_library, on_grid
 from stormgen.optimize.rewrite.shapes import Hole
 from stormgen.optimize.rewrite.tree import assign, head, merge_notes, read, scoped
@@ -20,9 +19,8 @@ _DEEPEST = 3  # loops in loops
 def roll(facts: Facts) -> bool:
     """Says whether anything changed."""
     roller = _Roller(facts)
-    with offsets_alike(facts):
-        for function in facts.functions if has_library(facts) else ():
-            roller.roll(function)
+    for function in facts.functions if has_library(facts) else ():
+        roller.roll(function)
     facts.program.chunk.body[:0] = roller.definitions
     return bool(roller.new)
 

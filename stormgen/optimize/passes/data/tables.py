@@ -11,6 +11,7 @@ from stormgen.lua.nodes import (
 )  # fmt: skip
 from stormgen.lua.queries import spreads, string_of
 from stormgen.lua.walk import statements, subexpressions
+from stormgen.optimize.analysis.program import Builtin
 from stormgen.optimize.analysis.values import NIL, union
 from stormgen.optimize.emit.pricing import size
 from stormgen.optimize.passes import Facts
@@ -122,13 +123,15 @@ class _Search:
         known = self._facts.program.constants.known.get(node.value)
         if known is not None and effects.pure(node):
             return known
-        if isinstance(node, Name) and not node.value & NIL and self._may_read_early:
+        if isinstance(node, Name) and not node.value & NIL:
+            if not (self._may_read_early or isinstance(node.symbol, Builtin)):
+                raise _Unfit
             return node.symbol
         if not depth:
             raise _Unfit
         if isinstance(node, Call) and (node.single or not node.spread) and not node.value & NIL:
             maker = self._value(node.args[0], 0)
-            if not isinstance(maker, Symbol):
+            if not (isinstance(maker, Symbol) and self._may_read_early):
                 raise _Unfit
             given = list_of(self._value(each, depth - 1) for each in node.args[1:])
             return given._replace(maker=(maker, node.callees))
