@@ -18,6 +18,7 @@ import signal
 import sys
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import zip_longest
 from pathlib import Path
@@ -27,8 +28,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from conditions import Function, Guard, functions_in
 
 from stormgen.lua import walk
+from stormgen.optimize.passes import data
 from tests.optimize.passes.rows import Row
-from tests.programs.checking import verdict
+from tests.programs.checking import Verdict, verdict
 from tests.programs.generator import generate
 
 PACKAGES = tuple(f"stormgen.optimize.{name}" for name in ("passes", "passes.data", "rewrite"))
@@ -113,16 +115,26 @@ def is_missed(function: Function, guard: Guard, rows: Rows) -> bool:
         return any(fails(row) for _, row in in_order)
 
 
-def results_changed_by(harmless: dict[Function, list[Guard]], count: int) -> list[int]:
-    """The seeds whose programs come out otherwise with one guard gone from each function."""
-    programs = [generate(seed) for seed in range(count)]
-    expected, seeds = [verdict(each) for each in programs], set()
+def verdicts_without(
+    harmless: dict[Function, list[Guard]], programs: list[str]
+) -> Iterator[tuple[int, Verdict]]:
+    """Each program's seed and verdict with one guard gone from each function, until all have."""
     for guards in zip_longest(*harmless.values()):
         with ExitStack() as stack:
             for function, guard in zip(harmless, guards, strict=True):
                 if guard:
                     stack.enter_context(function.without(guard))
-            seeds.update(seed for seed in range(count) if verdict(programs[seed]) != expected[seed])
+            yield from enumerate(map(verdict, programs))
+
+
+def results_changed_by(harmless: dict[Function, list[Guard]], count: int) -> list[int]:
+    """The seeds whose programs come out otherwise. A data pass may choose another right result."""
+    programs = [generate(seed) for seed in range(count)]
+    expected = list(map(verdict, programs))
+    of_data = {f: each for f, each in harmless.items() if f.module.__package__ == data.__name__}
+    others = {f: each for f, each in harmless.items() if f not in of_data}
+    seeds = {seed for seed, found in verdicts_without(others, programs) if found != expected[seed]}
+    seeds |= {seed for seed, found in verdicts_without(of_data, programs) if found.fault}
     return sorted(seeds)
 
 

@@ -264,6 +264,16 @@ t = {{<12: {{$(c|d) = #999, {"#99, " * 17}}}>}} function onTick() log(t[math.ran
 -- 698: thirds among products
 function onTick() x = n(1) <90: log(x $(* 0.#99|* 0.#99|/ 3), #999, #999)> end
 
+-- 860: assignments to a variable among calls
+function f() log(c) end function onTick() <80: c = #999 f() log(#999, #999, #999)> end
+
+-- 1240: long rows that would be slow to make anew from a palette
+t = {{<400: $({{"{"ab" * 150}", 1}}|{{2, "{"cd" * 150}", 3}})>}}
+function onTick() log(t[math.random(200)][1]) end
+
+-- 7051: so many numbers that the adaptive reader would be slow
+t = {{<6000: $(2#5#9|2#5#9|2#5#9|2#5#9|#256)>}} function onTick() log(t[math.random(6000)]) end
+
 -- 870: calls with a dozen arguments
 function onTick() <30: log({"#999, " * 11}#999)> end
 
@@ -388,20 +398,23 @@ function f(...) <80: log(#999, #999, #999, ...)> end f(1, 2)
 """
 
 LETTERS = [chr(code) for code in range(ord("#"), ord("s")) if chr(code) not in "\\`@"]
-BARELY_PACKS = f"""
+LONG_STRINGS = f"""
 -- a long string that saves less than its reader costs
 log("{"".join(Random(0).choices(LETTERS, k=3100))}")
+
+-- a string that would be slow to join letter by letter
+log("{"abaab" * 4001}")
 """
 
 # Each is a seed on which some guard makes a difference.
 SEEDS = """
 2:763 10:2531 117:628 172:505 192:556 218:785 228:1685 229:1215 253:1397 272:701 298:433 311:542
 357:765 372:547 441:1121 530:2225 540:2285 571:1712 584:1195 602:3641 616:683 659:1390 774:835
-832:3738 852:3270 1039:793 1209:2774
+832:3738 852:3270 1039:793 1209:2774 3837:930
 """
 
 ROWS = table(pack_data, fires=noisy(FIRES), must_not_fire=noisy(MUST_NOT_FIRE))
-ROWS += table(pack_data, fires="", must_not_fire=BARELY_PACKS)
+ROWS += table(pack_data, fires="", must_not_fire=LONG_STRINGS)
 ROWS += sized_table(pack_data, PACKS) + seeded_table(pack_data, SEEDS)
 
 

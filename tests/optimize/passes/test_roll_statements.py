@@ -204,8 +204,19 @@ x = -(n(1) * 0) log(x - 2) log(x - 1) log(x - 0) `12: log(x + @)` log(x + 0)
 --> x = -(n(1) * 0) log(x - 2) log(x - 1) log(x - 0) for v = 1, 12 do log(x + v) end log(x + 0)
 
 -- many offsets that have no opposite
-x = n(1) `12: log(x - 0x8000000000000000, @) log(x + 5, @) log(@)`
---> x = n(1) for v = 1, 12 do log(x - 0x8000000000000000, v) log(x + 5, v) log(v) end
+x = n(1) `12: log(x - 0x8000000000000000, @) log(x + 5, @)`
+--> x = n(1) for v = 1, 12 do log(x - 0x8000000000000000, v) log(x + 5, v) end
+
+-- numbers that go round, too large to multiply
+`6: log(0x7000000000000000) log(0x7000000000000001) log(0x7000000000000002)`
+--> v = {0x7000000000000002, 0x7000000000000000, 0x7000000000000001} function onTick() for v2 = 1,
+    18 do log(v[v2 % 3 + 1]) end end
+
+-- loops over different functions
+function f() log(1) end function g() log(2) end
+`4: for _ in f do log(@) end for _ in g do log(@) end`
+--> function f() log(1) end function g() log(2) end for v = 1, 4 do for _ in f do log(v) end for _2
+    in g do log(v) end end
 
 -- whole factors
 x = n(1) `12: log(x * @)`
@@ -384,6 +395,10 @@ x = n(1) y, z = `12: x == @ and @0 or` 0, 1 log(y + z)
 -- arms of which every third is of another kind
 x = n(1) if x < 0 then log(0)
 `6: elseif x < @1 then log(@1) elseif x < @2 then log(@2) elseif x == @3 then log(1, 2)` end
+
+-- arms of which every fifth is of another kind
+x = n(1) if x < 0 then log(0) `6: elseif x < @1 then log(@1) elseif x < @2 then log(@2)
+elseif x < @3 then log(@3) elseif x < @4 then log(@4) elseif x == @5 then log(1, 2)` end
 
 -- a replaced string.sub
 string.sub = nil `9: log(@)`

@@ -53,9 +53,8 @@ def regular(column: Column, counter: Counting) -> Iterator[str]:
 
 
 def wholes_are_integers(column: Column) -> bool:
-    """As in 2, 2.5, 3. All are small enough to be floats too."""
-    floats = (each for each in column if isinstance(each, float))
-    return max(map(abs, column)) < EXACT_INTEGERS and not any(map(float.is_integer, floats))
+    """As in 2, 2.5, 3."""
+    return not any(each.is_integer() for each in column if isinstance(each, float))
 
 
 def _by_row_and_place(keys: list[str], column: Column, name: str) -> Iterator[str]:
